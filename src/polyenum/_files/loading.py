@@ -26,6 +26,7 @@ from polyenum._tiling import Piece
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 _ZIP = b"PK\x03\x04"
+_VALUE = re.compile(r'"format"\s*:\s*"polyenum-(puzzle|tiling)"')
 _OPENINGS = {
     ".npy": re.compile(rb"\x93NUMPY"),
     ".pcube": re.compile(rb"\xcb\xec\xcb\xec"),
@@ -61,7 +62,7 @@ def load(
         ['O', 'T']
     """
     request = request_for("shapes", family, format, filled)  # reported before any waiting
-    with _opened(path) as (file, name):
+    with opened(path) as (file, name):
         return _load(file, name, request)
 
 
@@ -69,14 +70,14 @@ def load_problem(path: Source, number: int | None = None) -> tuple[Board, list[P
     """The board and the pieces of a BurrTools problem, whose `number` counts from 1."""
     from polyenum._files.foreign.burrtools import read_problem
 
-    with _opened(path) as (file, name):
+    with opened(path) as (file, name):
         data = read_all(file, printable(name))
-    with _called(printable(name)):
+    with called(printable(name)):
         return read_problem(data, number)
 
 
 @contextmanager
-def _opened(path: Source) -> Iterator[tuple[IO[Any], str]]:
+def opened(path: Source) -> Iterator[tuple[IO[Any], str]]:
     if isinstance(path, str | os.PathLike):
         path = os.path.expanduser(path)
         with open(path, "rb") as file:
@@ -89,7 +90,7 @@ def _opened(path: Source) -> Iterator[tuple[IO[Any], str]]:
 
 
 @contextmanager
-def _called(name: str) -> Iterator[None]:
+def called(name: str) -> Iterator[None]:
     try:
         yield
     except ShapeError as error:
@@ -113,13 +114,18 @@ def _load(file: IO[Any], name: str, request: Request) -> Catalog:
     if isinstance(data, bytes) and (suffix == ".npz" or data.startswith(_ZIP)):
         return _packed(io.BytesIO(data), name, family)
     if form := _form_of(data, suffix):
-        with _called(name):
+        with called(name):
             lattice, records = _foreign(data, form, request)
     else:
         data = decode(data, name)
         # A pipe is empty after a search that found nothing, but a file after a failed export.
         if (not data or data.isspace()) and on_disk:
             raise ShapeError(f"{name}: the file is empty")
+        if value := _VALUE.search(data):
+            kind = value[1].title()
+            raise ShapeError(
+                f"{name}: this is a {value[1]}, not a list of shapes; {kind}.load reads it"
+            )
         lattice, records = read_records(
             data, name=name, family=family, format=request.format, filled=request.filled
         )
