@@ -37,7 +37,7 @@ def count(
     method: str = "auto",
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    max_memory: int | None = None,
+    max_memory: int | str | None = None,
     **filters: Unpack[FilterKeywords],
 ) -> int:
     """The number of shapes of an order.
@@ -52,8 +52,8 @@ def count(
         method: `"redelmeier"`, `"transfer-matrix"`, or `"auto"` for the faster that can serve.
         executor: Runs the tasks in place of polyenum's own threads. It is left open.
         checkpoint: A file that records finished work. The same call resumes from it.
-        max_memory: The most bytes for the tables of all running tasks, or of each task on an
-            executor; by default, most of what is free.
+        max_memory: The most bytes, or a size such as `"2GB"`, for the tables of all running tasks,
+            or of each task on an executor; by default, most of what is free.
         **filters: For any property, the value or the collection of values to keep.
 
     Examples:
@@ -77,7 +77,7 @@ def counts(
     method: str = "auto",
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    max_memory: int | None = None,
+    max_memory: int | str | None = None,
     **filters: Unpack[FilterKeywords],
 ) -> dict[int, int]:
     """The `count` of every order from 1 to `order`.
@@ -103,7 +103,7 @@ def symmetric_counts(
     method: str = "auto",
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    max_memory: int | None = None,
+    max_memory: int | str | None = None,
     **filters: Unpack[SymmetricFilterKeywords],
 ) -> dict[int, int]:
     """For every order to `order`, the fixed shapes that one group of a class leaves unchanged.
@@ -139,7 +139,7 @@ def tally(
     method: str = "auto",
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    max_memory: int | None = None,
+    max_memory: int | str | None = None,
     **filters: Unpack[FilterKeywords],
 ) -> Counter[Any]:
     """The `count` for each value of a property, or each tuple of values of several, in order.

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numbers
 import operator
+import re
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,6 +30,17 @@ def whole_number(name: str, value: Any, least: int, most: int | None = None) -> 
         valid = f"at least {least}" if most is None else f"from {least} to {most}"
         raise ValueError(f"{name} must be {valid}, not {number}")
     return number
+
+
+def byte_size(name: str, value: Any) -> int:
+    """A number of bytes, or text such as `500MB`, `2 GB` or `1.5GiB`."""
+    if isinstance(value, str):
+        found = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(?:([kmgt])(i?))?b?", value.strip().lower())
+        if not found:
+            raise ValueError(f"{name} must be a size like 500MB, 2GB or 1.5GiB, not {value!r}")
+        unit = (1024 if found[3] else 1000) ** " kmgt".index(found[2] or " ")
+        value = int(Fraction(found[1]) * unit)
+    return whole_number(name, value, 1)
 
 
 def seconds(name: str, value: Any) -> float:

@@ -15,7 +15,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from polyenum._ground.arguments import seconds, truth, whole_number
+from polyenum._ground.arguments import byte_size, seconds, truth, whole_number
 from polyenum._running.checkpoint import Checkpoint
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY
@@ -36,7 +36,7 @@ class Runner:
         workers: int | None = None,
         progress: bool | None = None,
         executor: Executor | None = None,
-        max_memory: int | None = None,
+        max_memory: int | str | None = None,
         checkpoint: Checkpoint | None = None,
         timeout: float | None = None,
     ) -> None:
@@ -54,7 +54,7 @@ class Runner:
                 + ("; pass its get_executor()" if hasattr(executor, "get_executor") else "")
             )
         self.progress = None if progress is None else truth("progress", progress)
-        self.max_memory = None if max_memory is None else whole_number("max_memory", max_memory, 1)
+        self.max_memory = None if max_memory is None else byte_size("max_memory", max_memory)
         self.executor, self.checkpoint = executor, checkpoint
 
     def gather(self, tasks: Sequence[Task[Result]]) -> list[Result]:

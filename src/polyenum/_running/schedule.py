@@ -155,6 +155,4 @@ class Schedule(Generic[Result]):
             advice = "free some memory, or use a machine with more"
         wish = self._tasks[index].memory
         best = f" (it would like {in_units(wish)})" if wish > (limit or 0) else ""
-        raise MemoryError(
-            Message(f"a task does not fit in {room}{best}; ", advice, " or lower the order")
-        )
+        raise MemoryError(Message(f"a task does not fit in {room}{best}; ", advice))
