@@ -29,8 +29,8 @@ def test_equal_pieces_are_interchangeable():
     assert pe.Puzzle(BOARD, [DOMINO] * 4).count() == 5
 
 
-def test_kind_and_copies_apply_only_to_bare_shapes():
-    assert pe.Puzzle(BOARD, [pe.Piece(L, copies=2)], "fixed", copies=5).count() == 2
+def test_a_piece_keeps_what_it_states():
+    assert pe.Puzzle(BOARD, [pe.Piece(L, "free", 2)], "fixed", copies=5).count() == 2
 
 
 @pytest.mark.parametrize(
@@ -44,9 +44,10 @@ def test_copies_on_a_board_that_may_stay_empty(copies, count):
 
 
 def test_no_pieces():
-    assert pe.Puzzle(BOARD, []).count() == 0
-    puzzle = pe.Puzzle(pe.Board([(0, 0)], optional=True), [])
-    assert puzzle.count(distinct=True) == len(list(puzzle.solutions(distinct=True))) == 1
+    used = pe.generate(5)
+    list(used)
+    with pytest.raises(ValueError, match="no pieces"):
+        pe.Puzzle(BOARD, used)
 
 
 @pytest.mark.parametrize("far", [10**6, 10**9 - 1, -(10**9)])

@@ -21,8 +21,6 @@ class Objection(NamedTuple):
 
 
 def objection(layout: Layout) -> Objection | None:
-    if not layout.pieces and len(layout.optional) < len(layout.sites):
-        return Objection("The puzzle has no pieces. A generator gives its shapes only once.", True)
     if sentence := _too_many_placed(layout) or _areas(layout):
         return Objection(sentence)
     return _misfits(layout) or next(map(Objection, _colourings(layout)), None)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
+from types import EllipsisType
 from typing import Any
 
 from polyenum._geometry.regions import MOST_BOARD_CELLS
@@ -23,9 +24,12 @@ MOST_PIECES = 100_000
 class Piece(Pictured):
     """A shape to be placed. Pieces of one kind are equal if that kind makes their shapes the same.
 
+    A piece takes from its puzzle the kind and the copies that it does not state. Until then, or if
+    the puzzle states none, there is one copy, which moves as a real piece can.
+
     Args:
         shape: The shape.
-        kind: The moves that it may make; by default it may be turned and flipped.
+        kind: The moves that it may make. A real piece is `"free"` if flat, `"one-sided"` if solid.
         copies: How many are used: a number, `(least, most)`, or None for any number. A most of
             None sets no limit.
         name: What pictures call it, in place of a letter.
@@ -47,12 +51,13 @@ class Piece(Pictured):
     copies: Copies
     name: str | None
     color: str | None
+    _stated: dict[str, Any] = field(init=False)  # those of kind and copies that were given
 
     def __init__(
         self,
         shape: Polyform,
-        kind: str = "free",
-        copies: Copies = 1,
+        kind: str | None = None,
+        copies: Copies | EllipsisType = ...,
         *,
         name: str | None = None,
         color: str | None = None,
@@ -60,9 +65,11 @@ class Piece(Pictured):
         if not isinstance(shape, Polyform):
             advice = "; Polyomino.parse reads text" * isinstance(shape, str)
             raise TypeError(f"a piece is made of a shape, not {type(shape).__name__}{advice}")
-        object.__setattr__(self, "shape", shape)
-        object.__setattr__(self, "kind", shape._lattice.kind(kind))
-        object.__setattr__(self, "copies", read_copies(copies))
+        stated: dict[str, Any] = {} if kind is None else {"kind": shape._lattice.kind(kind)}
+        if copies is not ...:
+            stated["copies"] = read_copies(copies)
+        usual = {"kind": shape._lattice.physical_kind, "copies": 1}
+        vars(self).update(usual | stated, shape=shape, _stated=stated)
         for label, text in {"name": name, "color": color}.items():
             if not isinstance(text, str | None):
                 raise TypeError(f"a piece's {label} is a string, not {type(text).__name__}")
@@ -95,12 +102,14 @@ class Piece(Pictured):
         return hash(self._identity())
 
     def __repr__(self) -> str:
-        looks = "".join(f", {label}={text!r}" for label, text in self._looks.items())
-        return f"Piece({self.shape!r}, kind={str(self.kind)!r}, copies={self.copies}{looks})"
+        stated = self._stated | self._looks
+        shown = (f", {k}={(str(v) if k == 'kind' else v)!r}" for k, v in stated.items())
+        return f"Piece({self.shape!r}{''.join(shown)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        looks = (self._looks,) if self._looks else ()
-        return restore, (PICKLE_VERSION, self.shape, str(self.kind), self.copies, *looks)
+        kind = str(self.kind) if "kind" in self._stated else None
+        copies = self._stated.get("copies", ...)
+        return restore, (PICKLE_VERSION, self.shape, kind, copies, self._looks)
 
 
 @lru_cache(maxsize=1024)
@@ -109,7 +118,11 @@ def _canonical(shape: Polyform, kind: AnyKind) -> Polyform:
 
 
 def restore(
-    version: int, shape: Polyform, kind: str, copies: Copies, looks: dict[str, str] | None = None
+    version: int,
+    shape: Polyform,
+    kind: str | None,
+    copies: Any,
+    looks: dict[str, str] | None = None,
 ) -> Piece:
     """Stored pickles call this function by name, so it must stay here."""
     check_version(version)
@@ -127,8 +140,11 @@ def read_copies(copies: Any) -> Copies:
     return least, None if copies[1] is None else whole_number("the most", copies[1], least)
 
 
-def read_pieces(pieces: Any, kind: AnyKind, copies: Copies) -> list[Piece]:
-    """The kind and the copies are for bare shapes. A mapping's keys name those with no name."""
+def resolved(pieces: Any, kind: str | None = None, copies: Copies = 1) -> tuple[Piece, ...]:
+    """A shape, a piece, or an iterable or mapping of them, as a puzzle holds them.
+
+    The kind and the copies go to those that state none, and a mapping's keys to those with no name.
+    """
     if isinstance(pieces, Polyform | Piece):
         pieces = [pieces]
     given = pieces.items() if isinstance(pieces, Mapping) else zip(itertools.repeat(None), pieces)
@@ -137,12 +153,13 @@ def read_pieces(pieces: Any, kind: AnyKind, copies: Copies) -> list[Piece]:
         raise ValueError(f"a puzzle has at most {MOST_PIECES:,} pieces")
     found = []
     for key, each in listed:
-        piece = each if isinstance(each, Piece) else Piece(each, kind, copies)
+        piece = each if isinstance(each, Piece) else Piece(each)
         if len(piece.shape) > MOST_BOARD_CELLS:
             raise ValueError(f"a piece has at most {MOST_BOARD_CELLS:,} cells")
-        is_name = key and isinstance(key, str) and piece.name is None
-        found.append(replace(piece, name=key) if is_name else piece)
-    return found
+        name = key if key and isinstance(key, str) else None
+        offered: dict[str, Any] = {"kind": kind or piece.kind, "copies": copies, "name": name}
+        found.append(Piece(piece.shape, **offered | piece._stated | piece._looks))
+    return tuple(found)
 
 
 def handed_out(pieces: Sequence[Piece]) -> Iterator[Piece]:

@@ -23,7 +23,7 @@ from polyenum._shape import Pictured, Polyform
 from polyenum._tiling import explain
 from polyenum._tiling.explain import Objection
 from polyenum._tiling.layout import Layout, Sites, check_work
-from polyenum._tiling.piece import Copies, Piece, handed_out, pooled, read_copies, read_pieces
+from polyenum._tiling.piece import Copies, Piece, handed_out, pooled, read_copies, resolved
 from polyenum._tiling.problem import Problem
 from polyenum._tiling.rules.base import Rule
 from polyenum._tiling.tiling import Placement, Tiling
@@ -32,11 +32,15 @@ from polyenum._tiling.tiling import Placement, Tiling
 class Puzzle(Pictured):
     """Pieces to be placed on a board without overlap, covering every cell that is not optional.
 
+    Puzzles are equal if they have the same board, rules and placed pieces, and as many of each
+    piece. As for pieces, names and colours make no difference.
+
     Args:
         board: A board, or a shape to use as one.
         pieces: Shapes or pieces. Equal pieces are interchangeable. The keys of a mapping name them.
-        kind: The kind of those given as bare shapes.
-        copies: The copies of those given as bare shapes, as for `Piece`.
+        kind: The kind of those that state none. By default each moves as a real piece can: a flat
+            one may be flipped, and a solid is never mirrored.
+        copies: The copies of those that state none, as for `Piece`.
         rules: Further conditions, such as `Apart` or `Tour`.
         placed: The cells of each piece that already lies on the board, beside any that the board's
             text marks with letters.
@@ -54,7 +58,7 @@ class Puzzle(Pictured):
         self,
         board: Board | Polyform,
         pieces: Iterable[Polyform | Piece] | Mapping[Any, Polyform | Piece],
-        kind: str = "free",
+        kind: str | None = None,
         copies: Copies = 1,
         *,
         rules: Iterable[Rule] = (),
@@ -69,13 +73,21 @@ class Puzzle(Pictured):
                 f"board must be a Board, not {type(board).__name__}; Board.parse reads one from"
                 " text, as in Board.parse(Path(name).read_text())"
             )
-        self._given = read_pieces(pieces, board._lattice.kind(kind), read_copies(copies))
-        check_work(len(board) * max((len(piece.shape) for piece in self._given), default=0))
-        self._rules = (rules,) if isinstance(rules, Rule) else tuple(rules)
-        for rule in self._rules:
+        kind = None if kind is None else board._lattice.kind(kind)
+        if not (given := resolved(pieces, kind, read_copies(copies))):
+            raise ValueError("the puzzle has no pieces; a generator gives its shapes only once")
+        rules = (rules,) if isinstance(rules, Rule) else tuple(rules)
+        for rule in rules:
             if not isinstance(rule, Rule):
                 raise TypeError(f"a rule is one such as Apart() or Tour(), not {rule!r}")
-        self._layout = layout = Layout(board, pooled(self._given), _read_placed(board, placed))
+        self._lay_out(board, given, tuple(rule._resolved(kind) for rule in rules), placed)
+
+    def _lay_out(
+        self, board: Board, pieces: tuple[Piece, ...], rules: tuple[Rule, ...], placed: Any
+    ) -> None:
+        check_work(len(board) * max((len(piece.shape) for piece in pieces), default=0))
+        self._given, self._rules = pieces, rules
+        self._layout = layout = Layout(board, pooled(pieces), _read_placed(board, placed))
         for cells, fitting in layout.fitting_placed.items():
             if not fitting:
                 raise ValueError(
@@ -86,6 +98,71 @@ class Puzzle(Pictured):
         if self._rules:
             _ = self._problem.cover  # a rule that cannot apply says so now
         self._written: dict[tuple[int, ...], tuple[Cell, ...]] = {}  # cells that tilings have used
+
+    @staticmethod
+    def load(path: str | os.PathLike[str], *, problem: int | None = None) -> Puzzle:
+        """Read a puzzle that `save` wrote as JSON, or a problem of a BurrTools file.
+
+        Args:
+            path: The file.
+            problem: The number of the problem, from 1, if the file holds several.
+
+        Examples:
+            >>> import polyenum as pe
+            >>> puzzle = pe.Puzzle(pe.Board.box(width=3, height=3, depth=3), pe.SOMA)
+            >>> _ = pe.save(puzzle, "soma.json")
+            >>> pe.Puzzle.load("soma.json") == puzzle
+            True
+        """
+        from polyenum._files.puzzles import load_puzzle  # a layer above, so only when called
+
+        return load_puzzle(path, problem)
+
+    @property
+    def board(self) -> Board:
+        """The board.
+
+        Examples:
+            >>> from polyenum import Board, Puzzle, generate
+            >>> len(Puzzle(Board.parse("##/##"), generate(2)).board)
+            4
+        """
+        return self._layout.board
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        """The pieces in the order given, each with its kind, its copies and any name.
+
+        Examples:
+            >>> from polyenum import SOMA, Board, Puzzle
+            >>> piece = Puzzle(Board.box(width=3, height=3, depth=3), SOMA).pieces[0]
+            >>> piece.name, str(piece.kind), piece.copies
+            ('V', 'one-sided', 1)
+        """
+        return self._given
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """The rules.
+
+        Examples:
+            >>> from polyenum import Apart, Board, Puzzle, generate
+            >>> Puzzle(Board.parse("???"), generate(2), rules=[Apart()]).rules
+            (Apart(pieces=None),)
+        """
+        return self._rules
+
+    @property
+    def placed(self) -> tuple[tuple[Cell, ...], ...]:
+        """The sorted cells of each piece given as `placed`. The board holds its own letters.
+
+        Examples:
+            >>> from polyenum import Board, Puzzle, generate
+            >>> Puzzle(Board.parse("???"), generate(2), placed=[[(1, 0), (0, 0)]]).placed
+            (((0, 0), (1, 0)),)
+        """
+        lying, cell_of = self._layout.lying[len(self.board._placed) :], self.board._lattice.cell_of
+        return tuple(tuple(sorted(map(cell_of, sites))) for sites in lying)
 
     def count(
         self,
@@ -224,12 +301,17 @@ class Puzzle(Pictured):
         layout = self._layout
         return f"<Puzzle of {len(layout.pieces)} different pieces on {len(layout.sites)} cells>"
 
+    def _value(self) -> tuple[object, ...]:
+        return self.board, *map(frozenset, (self._layout.pieces, self.rules, self.placed))
+
+    def __eq__(self, other: object) -> bool:
+        return self._value() == other._value() if isinstance(other, Puzzle) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._value())
+
     def __reduce__(self) -> tuple[Any, ...]:
-        layout = self._layout
-        lying = layout.lying[len(layout.board._placed) :]
-        placed = [[list(map(layout.lattice.cell_of, sites)) for sites in lying]] if lying else []
-        pieces = self._given if self._named else layout.pieces
-        return restore, (PICKLE_VERSION, layout.board, pieces, self._rules, *placed)
+        return restore, (PICKLE_VERSION, self.board, self.pieces, self.rules, self.placed)
 
     def _distinct(self, distinct: bool | str) -> AnyKind | None:
         lattice = self._layout.lattice
@@ -299,4 +381,6 @@ def restore(
 ) -> Puzzle:
     """Stored pickles call this function by name, so it must stay here."""
     check_version(version)
-    return Puzzle(board, pieces, rules=rules, placed=placed)
+    puzzle = object.__new__(Puzzle)  # a stored one may have no pieces
+    puzzle._lay_out(board, tuple(pieces), tuple(rules), placed)
+    return puzzle

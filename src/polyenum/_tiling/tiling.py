@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -55,6 +56,21 @@ class Tiling(Drawable):
     board: Board
     placements: tuple[Placement, ...]
     tours: tuple[tuple[Cell, ...], ...] = field(default=(), compare=False)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Tiling:
+        """Read a tiling that `save` wrote as JSON.
+
+        Examples:
+            >>> import polyenum as pe
+            >>> tiling = pe.Puzzle(pe.Board.parse("##/##"), pe.generate(2), copies=2).solve()
+            >>> _ = pe.save(tiling, "answer.json")
+            >>> pe.Tiling.load("answer.json") == tiling
+            True
+        """
+        from polyenum._files.puzzles import load_tiling  # a layer above, so only when called
+
+        return load_tiling(path)
 
     def borders(self) -> Board:
         """The board of sticks that outline the pieces.

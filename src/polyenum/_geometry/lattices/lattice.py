@@ -18,6 +18,7 @@ from polyenum._geometry.symmetry import (
     AnyKind,
     Classes,
     Group,
+    Kind,
     Matrix,
     Symmetry,
     apply,
@@ -246,6 +247,11 @@ class Lattice:
             what = "kind" if self.is_square else f"the kind of a {self.family}"
             kind = one_of(what, kind, self.kind_names)
         return self.kind_names[kind]
+
+    @property
+    def physical_kind(self) -> Kind:
+        """How a real piece moves: a flat one can be flipped, but no solid can be mirrored."""
+        return Kind.FREE if self.dimension < 3 else Kind.ONE_SIDED
 
     def moves(self, kind: str) -> Group:
         return self.kinds[self.kind(kind)]

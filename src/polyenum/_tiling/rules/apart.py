@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.layout import Layout
-from polyenum._tiling.piece import Piece
+from polyenum._tiling.piece import Piece, resolved
 from polyenum._tiling.rules.base import Rule
 from polyenum._tiling.symmetry import Symmetry
 
@@ -42,6 +42,11 @@ class Apart(Rule):
             if not isinstance(piece, Piece | Polyform):
                 raise TypeError(f"pieces must be shapes or Pieces, not {type(piece).__name__}")
         object.__setattr__(self, "pieces", listed)
+
+    def _resolved(self, kind: str | None) -> Apart:
+        if self.pieces is None:
+            return self
+        return Apart(resolved(p, kind)[0] if isinstance(p, Piece) else p for p in self.pieces)
 
     def _chosen(self, layout: Layout) -> set[int]:
         if self.pieces is None:

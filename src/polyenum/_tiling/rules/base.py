@@ -21,6 +21,9 @@ Tours = tuple[tuple[Cell, ...], ...]
 class Rule:
     """A condition on tilings. The library's rules derive from this; its methods are private."""
 
+    # Each rule is a frozen dataclass whose fields are its arguments. They alone are compared,
+    # pickled and written as JSON.
+
     # Whether `_tours` may turn down a tiling that `_constrain` lets through.
     _filters = False
 
@@ -31,6 +34,10 @@ class Rule:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Pickles without a version hold a rule's fields, and name the module of its class."""
         type(self).__init__(self, **state)
+
+    def _resolved(self, kind: str | None) -> Rule:
+        """The rule as a puzzle of this kind holds it."""
+        return self
 
     def _constrain(self, layout: Layout, cover: Cover) -> Cover:
         """The problem with this rule's items added. Raises ValueError if the rule cannot apply.
