@@ -229,14 +229,17 @@ def test_progress_goes_to_stderr_and_only_on_request(call, capsys):
 ON_A_TERMINAL = r"""
 import os, pty, re, sys, termios, threading
 import polyenum as pe
+from polyenum._running import progress
 
 screen, terminal = pty.openpty()
 termios.tcsetwinsize(terminal, (24, 80))
 sys.stderr = open(terminal, "w")
+progress.DELAY = 1e9
 pe.count(8)
 print("end", file=sys.stderr, flush=True)
 assert os.read(screen, 999).startswith(b"end"), "short work shows no bar"
-threading.Thread(target=pe.count, args=(22,), kwargs={"holes": 0}, daemon=True).start()
+progress.DELAY = 0.0  # now any work is long
+threading.Thread(target=pe.count, args=(8,), daemon=True).start()
 shown = b""
 while not re.search(rb"%.*(<\d+:\d\d|\d left)", shown):
     shown += os.read(screen, 999)

@@ -416,14 +416,21 @@ def restore(
             _, _, z, cls = (integer("a coordinate", number) for number in site)
             if not 0 <= cls < lattice.classes or (z and lattice.dimension == 2):
                 raise ValueError(f"{site} is no site of a {family}")
-        letters = {site: letter for letter, run in placed for site in run}
-        if not set(letters) <= set(sites) - set(optional):
-            raise ValueError("a placed piece lies off the board")
-        if not set(letters.values()) <= set(string.ascii_letters):
-            raise ValueError("a placed piece has no letter")
-        return Board._of(lattice, sites, optional, Torus.read(lattice, torus), letters)
+        return checked_board(lattice, sites, optional, torus, placed)
     except (TypeError, ValueError) as error:
         raise ValueError(f"this pickle of a board is damaged: {error}") from None
+
+
+def checked_board(lattice: Lattice, sites: Any, optional: Any, torus: Any, placed: Any) -> Board:
+    """A stored board, with the letter and the sites of each piece that lies on it."""
+    letters = {site: letter for letter, run in placed for site in run}
+    if len(letters) < sum(len(run) for _, run in placed):
+        raise ValueError("placed pieces overlap")
+    if not set(letters) <= set(sites) - set(optional):
+        raise ValueError("a placed piece lies off the board")
+    if not set(letters.values()) <= set(string.ascii_letters):
+        raise ValueError("a placed piece has no letter")
+    return Board._of(lattice, sites, optional, Torus.read(lattice, torus), letters)
 
 
 def first_site(sites: Iterable[Site]) -> Site:

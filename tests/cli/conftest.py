@@ -9,7 +9,10 @@ from polyenum._cli import main
 
 @pytest.fixture
 def run(capsys, monkeypatch, tmp_path):
-    """Run a command in an empty directory, check its status and return what it printed."""
+    """Run a command in an empty directory, check its status and return its output or its error.
+
+    Afterwards `run.err` is what it wrote on stderr.
+    """
     monkeypatch.chdir(tmp_path)
 
     def run(command, stdin="", status=0):
@@ -17,8 +20,8 @@ def run(capsys, monkeypatch, tmp_path):
         data.name = "<stdin>"
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(data))
         assert main(shlex.split(command)) == status
-        out, err = capsys.readouterr()
-        assert (out if status else err) == ""
-        return err if status else out
+        out, run.err = capsys.readouterr()
+        assert not (status and out)
+        return run.err if status else out
 
     return run

@@ -23,7 +23,6 @@ def test_multiple(run):
     assert (len(first["placements"]), len(second["placements"])) == (3, 2)
     assert run("multiple L T").lower().count("t") == 10
     assert "at most 3 copies" in run("multiple T X --most-copies 3", status=1)
-    assert "no answer within" in run("multiple I X --most-copies 40 --timeout 0.1", status=124)
 
 
 def test_rectangles(run):

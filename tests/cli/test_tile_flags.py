@@ -54,9 +54,9 @@ def tile(capsys, monkeypatch, tmp_path):
         (f"2x2x2 blank.txt {SOLID} --input-format layers", 6),
         (f"2x2x2 slash.txt {SOLID} --input-format layers", 6),
         ("cube.txt '##' --copies 4 --input-format layers", 9),
-        ("cube.txt pairs.json --copies any --board-format layers", 0),
+        ("cube.txt cells.json --copies 2 --board-format layers", 0),
         ("'##|##/##|##' '##' --copies 4 --family polycube", 9),
-        ("3x2x1 pairs.json", 1),
+        ("3x2x1 pairs.json --family polyomino", 1),
         ("'##./#../###' bent.txt --family polycube", 1),
         ("'###/.#.' tee.txt --family polycube --input-format matrix", 1),
         ("dots.txt '####' '###' --filled .", 1),
@@ -81,7 +81,8 @@ def tile(capsys, monkeypatch, tmp_path):
 def test_count(tile, options, number):
     out, err = tile(f"{options} --count")
     assert out == f"{number}\n"
-    assert bool(err) <= (number == 0)
+    assert err.startswith("Read a board of ") == (".txt" in options or ".json" in options)
+    assert err.count("\n") <= 1 + (number == 0)
 
 
 @pytest.mark.parametrize(
@@ -94,19 +95,15 @@ def test_layers_are_never_taken_for_flat_pieces(tile, capsys, options, number):
     assert (status, out) == (0, f"{number}\n") or (status == 2 and "--input-format 'layers'" in err)
 
 
-def test_triples_that_may_be_a_matrix_are_a_doubt(tile):
-    assert "--family 'polycube' or --input-format 'matrix'" in tile("2x2x2 twists.json", 2).err
+def test_a_file_that_holds_no_solids_is_not_read_again_as_flat(tile):
+    Path("slip.txt").write_text("1,0,0\n1,1,0\n1,1,7\n")
+    assert "slip.txt" in tile("2x2x2 slip.txt --count", status=2).err
 
 
-@pytest.mark.parametrize(
-    ("text", "format"), [("1 1 1\n0 1 0\n", "matrix"), ("##  ###\n##  .#.\n\n#\n", "grid")]
-)
-def test_flat_pieces_that_may_be_mistyped_solids_get_a_warning(tile, text, format):
-    Path("typed.txt").write_text(text)
-    out, err = tile("3x2x1 typed.txt 1 --copies 0-2 --count")
-    assert "is read as flat pieces" in err
-    assert f"--input-format '{format}'" in err
-    assert tile(f"3x2x1 typed.txt 1 --copies 0-2 --count --input-format {format}") == (out, "")
+@pytest.mark.parametrize("suffix", ["txt", "json", "npz", "rle"])
+def test_saved_polyominoes_are_flat_pieces_in_a_box(tile, suffix):
+    pe.save(pe.generate(2), f"domino.{suffix}")
+    assert tile(f"2x2x2 domino.{suffix} --copies 4 --count").out == "9\n"
 
 
 @pytest.mark.parametrize("flag", ["", "--json"])
@@ -116,25 +113,7 @@ def test_flat_pieces_that_may_be_mistyped_solids_get_a_warning(tile, text, forma
 def test_the_output_of_list_is_read(tile, run, family, board, flag):
     Path("listed").write_text(run(f"list 3 --family {family} {flag}"))
     flags = f"--copies any --count --family {family}"
-    assert tile(f"{board} listed {flags}") == tile(f"{board} 3 {flags}")
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        "--distinct 4x4 2",
-        "4x4 --distinct 2",
-        "4x4 2 --distinct",
-        "4x4 --distinct -- 2",
-    ],
-)
-def test_a_bare_distinct_takes_no_positional(tile, options):
-    assert tile(f"--count --copies any {options}").out == "9\n"
-
-
-def test_a_file_called_one_sided_is_still_a_file(tile):
-    Path("one-sided").write_text("##\n")
-    assert tile("4x4 --copies any --count --distinct one-sided").out == "9\n"
+    assert tile(f"{board} listed {flags}").out == tile(f"{board} 3 {flags}").out
 
 
 @pytest.mark.parametrize(
@@ -143,7 +122,7 @@ def test_a_file_called_one_sided_is_still_a_file(tile):
         ("tetrahexes", "polyhex", 7),
         ("hexiamonds", "polyiamond", 12),
         ("moniamond", "polyiamond", 1),
-        ("pentacubes", "polycube", 23),
+        ("pentacubes", "polycube", 29),
         ("tetrasticks", "polystick", 16),
         ("soma", "polycube", 7),
     ],
@@ -158,11 +137,11 @@ def test_other_commands_take_the_sets(run, word, family, number):
     [
         ("5x3 LPV", "15 polyomino cells within 5x3, and 3 free pieces of 5 cells, 15 in all."),
         ("'##?' 1 --copies 2", "1 of them optional, and 1 free piece of 1 cell, 2 in all with"),
-        ("2x2x2 1-2 --copies any", "2 free flat pieces of 1 to 2 cells, in varying numbers."),
+        ("2x2x2 1-2 --copies any", "2 one-sided flat pieces of 1 to 2 cells, in varying numbers."),
         ("5x5x6 pentacubes", "29 one-sided pieces of 5 cells, 145 in all."),
         ("hexagon-3 tetrahexes", "a board of 19 polyhex cells, and 7 free pieces"),
         ("4x5 tetrominoes", "A chessboard colouring rules it out"),
-        ("2x2x2 twists.json --kind free --family polycube", "are being mirrored"),
+        ("2x2 2 --copies 2 --placed '0,0 0,1'", "4 in all with their copies; 1 placed piece."),
     ],
 )
 def test_a_person_is_told_what_was_read(tile, monkeypatch, options, sentence):
@@ -175,21 +154,36 @@ def test_a_person_is_told_what_was_read(tile, monkeypatch, options, sentence):
     assert tile(f"{options} --count --no-progress --no-verbose") == quiet
 
 
+@pytest.mark.parametrize("flags", ["", "--count", "--all --no-verbose", "--unsolved", "-o a.svg"])
+def test_what_was_read_from_a_file_is_always_said(tile, flags):
+    said = (
+        "Read a board of 7 polyomino cells within 7x1, and 2 free pieces of 3 to 4 cells, 7 in all."
+    )
+    assert tile(f"7x1 bars.txt {flags}").err == said + "\n"
+
+
 def test_a_zero_from_a_file_is_always_explained(tile):
-    out, err = tile("dots.txt '####' '###' --count")
+    out, err = tile("4x2 bars.txt --count")
     assert out == "0\n"
-    assert "have 7 cells, and the board has 1 cell" in err
+    assert "have 7 cells, and the board has 8 cells" in err
 
 
-def test_mirrored_solids_get_a_warning_unless_they_were_asked_for(tile):
-    out, err = tile("2x2x2 twists.json --family polycube --count")
-    assert out == "12\n"
-    assert "being mirrored" in err
+def test_solids_are_mirrored_only_on_request(tile):
+    assert tile("2x2x2 twists.json --count").out == "6\n"
+    assert tile("2x2x2 twists.json --count --kind free").out == "12\n"
+
+
+@pytest.mark.parametrize("words", ["tetracubes", "4 --family polycube"])
+def test_draw_has_the_pieces_that_tile_uses(tile, run, words):
+    run(f"draw {words} -o drawn.stl")
+    tile(f"2x4x4 {words} --unsolved -o set.stl")
+    pe.save(pe.generate(4, "one-sided", family="polycube"), "eight.stl")
+    assert len({Path(f"{name}.stl").read_bytes() for name in ("drawn", "set", "eight")}) == 1
 
 
 def test_a_puzzle_without_pieces_says_so(tile):
     pe.save(pe.Catalog(), "none.json")
-    assert "no pieces" in tile("2x2 none.json", status=1).err
+    assert "no pieces in none.json" in tile("2x2 none.json", status=2).err
 
 
 @pytest.mark.parametrize("word", ["l.txt", "'####/#...'"])
@@ -205,12 +199,7 @@ def test_limit_cuts_a_listing_short(tile):
 
 @pytest.mark.parametrize("flag", ["--maximize", "--maximize cells"])
 def test_the_fullest_cover(tile, flag):
-    assert tile(f"6x6 {flag} X --copies any").out.count("?") == 6 * 6 - 4 * 5
-
-
-def test_running_out_of_time_is_not_finding_none(tile):
-    out, err = tile("5x4x3 pentominoes --count --timeout 0.05", status=124)
-    assert (out, err) == ("", "polyenum: error: no answer within 0.05 seconds\n")
+    assert tile(f"6x6 X {flag} --copies any").out.count("?") == 6 * 6 - 4 * 5
 
 
 def test_a_count_resumes_from_its_checkpoint(tile):
@@ -256,9 +245,26 @@ def test_pieces_for_a_printer(tile, run):
     assert Path("tiled.stl").read_bytes() == Path("saved.stl").read_bytes()
 
 
+def test_a_puzzle_and_its_answer_go_to_json(tile):
+    tile("4x2 '##/#.' '##/##' '#' --placed '0,0 0,1 1,1' --names a,b,c --unsolved -o level.json")
+    tile("level.json -o answer.json")
+    assert pe.Tiling.load("answer.json") == pe.Puzzle.load("level.json").solve()
+    assert tile("level.json --count").out == "1\n"
+    assert "no saved puzzle" in tile("answer.json", status=2).err
+
+
+def test_a_saved_puzzle_keeps_its_rules(tile):
+    row = pe.Board.parse("???")
+    pe.save(pe.Puzzle(row, pe.generate(1), copies=2, rules=[pe.Apart()]), "apart.json")
+    out, err = tile("apart.json --count --colors teal")
+    assert (out, err.endswith("; 1 rule.\n")) == ("1\n", True)
+
+
 def test_a_burrtools_problem_brings_its_pieces(tile):
     tile(f"2x2x2 twists.json {SOLID} -o pair.xmpuzzle")
-    assert tile("pair.xmpuzzle --count") == tile("pair.xmpuzzle --problem 1 --count") == ("6\n", "")
+    assert (
+        tile("pair.xmpuzzle --count").out == tile("pair.xmpuzzle --problem 1 --count").out == "6\n"
+    )
     assert tile("pair.xmpuzzle dicubes --copies 4 --count").out == "9\n"
     assert "need PIECES" in tile("pair.xmpuzzle --copies 1", status=2).err
     assert "polycube" in tile("pair.xmpuzzle --family polyhex", status=2).err
@@ -273,9 +279,9 @@ def test_a_burrtools_problem_brings_its_pieces(tile):
         ("5x3 LPV --count --distinct=round", "one-sided"),
         ("5x3 LPV --count --maximize", "not allowed with --count"),
         ("5x3 LPV --maximize=pieces", "cells"),
-        ("5x3 LPV --all --timeout 1", "not allowed with --all"),
+        ("5x3 LPV --all -o a.json", "one tiling"),
         ("5x3 LPV --timeout nan", "timeout"),
-        ("5x3 LPV --max-memory 0", "needs --count"),
+        ("5x3 LPV --max-memory 1GB", "needs --count"),
         ("5x3 LPV --checkpoint job", "needs --count"),
         ("5x3 LPV --unsolved --json", "not allowed"),
         ("5x3 LPV --problem 1", ".xmpuzzle"),

@@ -141,7 +141,7 @@ def test_the_stored_file(tmp_path):
         (pe.catalog(2, family="polystick"), {}, ValueError, "no thickness"),
         (pe.catalog(2, family="polyking"), {}, ValueError, "fall apart"),
         (pe.Piece(pe.SOMA["V"], copies=None), {}, ValueError, "any number of copies"),
-        (pe.Piece(pe.SOMA["V"], copies=10**20), {}, ValueError, f"{MOST_CELLS:,} cells"),
+        (pe.Piece(pe.SOMA["V"], copies=MOST_CELLS), {}, ValueError, f"{MOST_CELLS:,} cells"),
     ],
 )
 def test_what_cannot_be_printed(tmp_path, thing, options, error, words):

@@ -163,9 +163,9 @@ def test_a_bad_colour_is_refused(color):
 
 def test_a_sheet_of_pieces():
     pieces = [named("bar", BAR, "teal"), pe.Piece(DOMINO, copies=3)]
-    assert pe.render(pieces) == "bar\n###  ##"
-    assert texts(pieces, labels=lambda piece: piece.copies) == ["1", "3"]
-    assert texts(pieces, labels="order") == ["3", "2"]
+    assert pe.render(pieces) == "bar  x3\n###  ##"
+    assert texts(pieces, labels=lambda piece: piece.copies) == ["1", "3 x3"]
+    assert texts(pieces, labels="order") == ["3", "2 x3"]
     assert fills(pieces, color_by="order") == fills([BAR, DOMINO], color_by="order")
 
 
@@ -194,7 +194,11 @@ def test_a_puzzle_is_its_clue_sheet():
     assert pe.render(answer) == "OOORR?\n\nR: Red\nO: Rose"
     assert fills(puzzle)[1:3] == [fills(answer)[1], PAPER]
     assert puzzle._repr_svg_() == pe.render(puzzle, "svg")
-    assert pe.render(puzzle, "svg", cell_mm=9) == pe.render(board, "svg", cell_mm=9)
+    bare = pe.Puzzle(board, pieces)
+    assert pe.render(bare, "svg", cell_mm=9) == pe.render(board, "svg", cell_mm=9)
+    for sheet in (puzzle, pe.Board.parse("AA###")):
+        with pytest.raises(ValueError, match="would lose the placed pieces"):
+            pe.render(sheet, "svg", cell_mm=9)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

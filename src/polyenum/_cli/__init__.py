@@ -9,9 +9,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from polyenum._cli.parser import parse
+from polyenum._cli.guards import OutOfTime, check_overwrites, time_limit
+from polyenum._cli.parser import build_parser
 from polyenum._cli.printing import report
-from polyenum._cli.tiling import NoSolutionError, OutOfTimeError
+from polyenum._cli.tiling import NoSolutionError
 from polyenum._ground.advice import printable
 from polyenum._running.progress import is_watched
 
@@ -22,14 +23,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     try:
         _run(argv)
+    except OutOfTime as error:
+        report(str(error))
+        return 124  # as the command `timeout` gives
     except KeyboardInterrupt:
         return 130
     except NoSolutionError as error:
         print(printable(str(error)), file=sys.stderr)
         return 1
-    except OutOfTimeError as error:
-        report(str(error))
-        return 124  # as the command `timeout` gives
     except (ValueError, MemoryError, ImportError) as error:
         report(error if str(error) else "out of memory")
         return 2
@@ -47,10 +48,11 @@ def _run(argv: Sequence[str] | None) -> None:
     words = sys.argv[1:] if argv is None else argv
     try:
         # A person gets the help. A script that lost its command still gets an error.
-        arguments = parse(words or ["--help"] * is_watched())
+        arguments = build_parser().parse_args(words or ["--help"] * is_watched())
     finally:
         sys.stdout.flush()  # --help leaves by SystemExit
-    with warnings.catch_warnings():
+    check_overwrites(arguments)
+    with warnings.catch_warnings(), time_limit(getattr(arguments, "timeout", None)):
         warnings.showwarning = lambda warning, *_: report(warning, "warning")
         arguments.run(arguments)
     sys.stdout.flush()

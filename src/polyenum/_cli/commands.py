@@ -114,7 +114,8 @@ def draw(arguments: Namespace) -> None:
     if any(re.fullmatch(r"-?[0-9]+", word) for word in arguments.shapes):
         if len(arguments.shapes) > 1:
             raise ValueError("give one order, or shapes, but not both or several orders")
-        shapes = pe.generate(int(arguments.shapes[0]), _kind(arguments), **_search(arguments))
+        kind = _lattice(arguments).physical_kind if arguments.kind is None else arguments.kind
+        shapes = pe.generate(int(arguments.shapes[0]), kind, **_search(arguments))
     elif (arguments.kind is not None and not arguments.marks) or _filters(arguments):
         raise ValueError("--kind and filters need an order, as in: polyenum draw 5 --kind fixed")
     else:

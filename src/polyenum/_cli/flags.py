@@ -42,7 +42,7 @@ def add_classify_flags(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="of the complete set, as in 5 or 1-5 (default: every order that is given)",
     )
-    _add_reading_flags(parser, "--format")
+    _add_reading_flags(parser)
 
 
 def add_draw_flags(parser: argparse.ArgumentParser) -> None:
@@ -93,9 +93,9 @@ def _add_picture_flags(parser: _Flags, output: _Flags, suffixes: str) -> None:
     parser.add_argument("--paper", help="of a PDF: a4 or letter (default: a4)")
 
 
-def _add_reading_flags(parser: _Flags, *aliases: str) -> None:
+def _add_reading_flags(parser: _Flags) -> None:
     parser.add_argument(
-        "--input-format", *aliases, metavar="FORMAT", help=f"of files: {', '.join(INPUT_FORMATS)}"
+        "--input-format", metavar="FORMAT", help=f"of files: {', '.join(INPUT_FORMATS)}"
     )
     parser.add_argument("--filled", metavar="MARKS", help="what marks a cell in files")
 
@@ -114,7 +114,7 @@ def add_study_flags(parser: argparse.ArgumentParser, searches: bool, draws: bool
 
 def _add_timeout_flag(parser: _Flags) -> None:
     parser.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help="give up then, with status 124"
+        "--timeout", type=float, metavar="SECONDS", help="end the command then, with status 124"
     )
 
 
@@ -132,7 +132,7 @@ def add_tile_flags(parser: argparse.ArgumentParser) -> None:
         "board",
         metavar="BOARD",
         help="WIDTHxHEIGHT, WIDTHxHEIGHTxDEPTH, hexagon-SIDE, a file of rows of #, ., ? and the "
-        "letters of placed pieces (- is stdin), or an .xmpuzzle file, which has its own pieces",
+        "letters of placed pieces (- is stdin), or a whole puzzle as .json or .xmpuzzle",
     )
     # With nargs="*", a flag between the board and the pieces would leave the pieces unread.
     parser.add_argument(
@@ -145,7 +145,7 @@ def add_tile_flags(parser: argparse.ArgumentParser) -> None:
     _add_puzzle_flags(parser.add_argument_group("the puzzle", "CELLS are as in '0,0 1,0'."))
     _add_question_flags(parser.add_argument_group("the question", "By default, one tiling."))
     output = parser.add_argument_group("output")
-    _add_picture_flags(output, output_flags(output), ".svg, .png, .pdf, .stl or .xmpuzzle")
+    _add_picture_flags(output, output_flags(output), ".svg, .png, .pdf, .stl, .json or .xmpuzzle")
     _add_marking_flags(output)
     each: dict[str, Any] = {"action": "extend", "type": values.words}
     output.add_argument("--names", **each, metavar="A,B", help="of the pieces, in their order")
@@ -161,7 +161,8 @@ def add_tile_flags(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--verbose",
         action=argparse.BooleanOptionalAction,
-        help="say on stderr what was read, and why a count is 0 (default: in a terminal)",
+        help="say on stderr what was read, and why a count is 0 (default: in a terminal; always "
+        "for a file)",
     )
     running = parser.add_argument_group("running", "The first three are for --count.")
     add_long_run_flags(running)
@@ -175,8 +176,7 @@ def _add_puzzle_flags(group: _Flags) -> None:
     )
     group.add_argument(
         "--kind",
-        help=f"how pieces may move: {KINDS_HELP} (default: free, or one-sided with a set of "
-        "solids such as soma)",
+        help=f"how pieces may move: {KINDS_HELP} (default: free, or one-sided for solids)",
     )
     group.add_argument(
         "--copies",
@@ -205,7 +205,7 @@ def _add_question_flags(group: _Flags) -> None:
     group.add_argument(
         "--maximize",
         nargs="?",
-        type=lambda value: value or "cells",
+        const="cells",
         metavar="cells",
         help="cover as many cells as can be, proved best",
     )
@@ -213,7 +213,7 @@ def _add_question_flags(group: _Flags) -> None:
         "--distinct",
         nargs="?",
         default=False,
-        type=lambda value: value or True,
+        const=True,
         metavar="one-sided",
         help="with --count or --all: up to symmetry; one-sided keeps mirror images apart",
     )

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import NoReturn
 
 from polyenum._cli import classifying, commands, flags, studies, tiling, values
 from polyenum._counting import METHODS
 from polyenum._geometry.lattices import FAMILIES
 
-_OPTIONAL_VALUES = {"--distinct": "one-sided", "--maximize": "cells"}
 _EXAMPLES = {
     "count": ["14", "7 --kind fixed --holes 0", "8 --family polyhex --b-file"],
     "list": ["5", "6 --is-cube-net true --output nets.json"],
@@ -53,18 +51,6 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def parse(words: Sequence[str]) -> argparse.Namespace:
-    return build_parser().parse_args(list(_closed(words)) if "tile" in words[:1] else words)
-
-
-def _closed(words: Sequence[str]) -> Iterator[str]:
-    """Give a bare flag an empty value, or argparse would take a board or a piece for it."""
-    for word, following in zip(words, [*words[1:], ""], strict=True):
-        value = _OPTIONAL_VALUES.get(word)
-        is_bare = value is not None and (following != value or os.path.isfile(value))
-        yield word + "=" * is_bare
-
-
 def build_parser() -> argparse.ArgumentParser:
     """Return a parser whose result has `run`, the function that carries out the command."""
     # An abbreviation would break scripts as soon as a new flag began the same way.
@@ -101,7 +87,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     draw = command("draw", commands.draw, "[ORDER | FILE | SHAPE ...]", "draw shapes")
     flags.add_tile_flags(
-        command("tile", tiling.tile, "BOARD PIECES ...", "fill a board with pieces")
+        command("tile", tiling.tile, "(BOARD PIECES ... | PUZZLE)", "fill a board with pieces")
     )
     contains = command(
         "contains", studies.contains, "BIG SMALL", "say if one shape fits in another"
@@ -145,8 +131,9 @@ def build_parser() -> argparse.ArgumentParser:
         sub.add_argument("order", type=int, metavar="ORDER", help="the number of cells")
     for sub in (count, listing, tally, classify, draw, sample, *asking):
         sub.add_argument("--family", help=f"{', '.join(FAMILIES)} (default: polyomino)")
+        usual = "free, or one-sided for solids" if sub is draw else "free"
         sub.add_argument(
-            "--kind", help=f"which shapes are the same: {flags.KINDS_HELP} (default: free)"
+            "--kind", help=f"which shapes are the same: {flags.KINDS_HELP} (default: {usual})"
         )
     for sub in (count, tally):
         sub.add_argument("--method", default="auto", help=f"{', '.join(METHODS)} (default: auto)")

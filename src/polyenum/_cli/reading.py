@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import io
 import os
 import re
 import sys
@@ -13,13 +14,16 @@ from typing import Any, BinaryIO
 
 import polyenum as pe
 from polyenum._files.decoding import read_text
+from polyenum._files.limits import MOST_BYTES
 from polyenum._files.reading import read_board, read_records
+from polyenum._geometry.lattices import lattice_of
 
 _SHELL_EXPANDS = os.name != "nt"
 # Rows of a grid, or a list of cells. Any other word names a file.
 _SHAPE = re.compile(
     r"[-#XxO*01?._/|^vo+\\\s\u2580-\u25a0]+|\s*[\[(].*|[^.]*#.*|(?=.*#)[A-Za-z.#?/|]+", re.DOTALL
 )
+_OURS = re.compile(rb'PK\x03\x04|(\xef\xbb\xbf)?(! |#C |{\s*"format":\s*")polyenum\b')
 _STEMS = ("mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct")
 _PREFIXES = ("mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa")
 # The family and order of each set, by its name in the singular and the plural.
@@ -59,7 +63,7 @@ def family_of_set(word: str) -> str | None:
     return "polycube" if word.lower() == "soma" else _SETS.get(word.lower(), (None,))[0]
 
 
-def named_shapes(word: str, kind: str) -> pe.Catalog | None:
+def named_shapes(word: str, kind: str | None) -> pe.Catalog | None:
     """The shapes of a word such as `hexominoes`, `soma` or `FIL`, unless a file has that name."""
     if os.path.isfile(word):
         return None
@@ -67,7 +71,7 @@ def named_shapes(word: str, kind: str) -> pe.Catalog | None:
         return pe.Catalog(pe.SOMA.values())
     if word.lower() in _SETS:
         family, order = _SETS[word.lower()]
-        return pe.catalog(order, kind, family=family)
+        return pe.catalog(order, kind or lattice_of(family).physical_kind, family=family)
     if word and set(word.upper()) <= set(pe.PENTOMINOES):
         return pe.Catalog(pe.PENTOMINOES[letter] for letter in word.upper())
     return None
@@ -85,7 +89,7 @@ def read_shapes(arguments: Namespace) -> Iterator[pe.Catalog]:
 
     def read(number: int, word: str) -> pe.Catalog:
         fits = arguments.family in (None, family_of_set(word))
-        if fits and (named := named_shapes(word, arguments.kind or "free")):
+        if fits and (named := named_shapes(word, arguments.kind)):
             return named
         if is_shape(word):
             return parse_shape(word, f"shape {number}", **options)
@@ -107,6 +111,17 @@ def parse_shape(word: str, name: str, **options: Any) -> pe.Catalog:
 def load_shapes(word: str, **options: Any) -> pe.Catalog:
     with opened(word, "a shape") as file:
         return pe.load(file, **options)
+
+
+def load_for_box(word: str, **options: Any) -> pe.Catalog:
+    """The solids of a file, unless it is one of ours, which names its family."""
+    with opened(word, "a shape") as source:
+        file = io.BytesIO(data := source.read(MOST_BYTES + 1))
+        file.name = source.name
+    shapes = pe.load(file, family=None if _OURS.match(data) else "polycube", **options)
+    if shapes.family == "polycube" and (shapes.depth == 1).all():  # flat ones keep their letters
+        return pe.Catalog(pe.Polyomino(cell[:2] for cell in shape) for shape in shapes)
+    return shapes
 
 
 def load_board(word: str, family: str | None, **options: Any) -> pe.Board:

@@ -5,23 +5,23 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 from itertools import chain
+from typing import Any
 
 import polyenum as pe
 from polyenum._cli.printing import picture_options, print_json, show
 from polyenum._cli.reading import read_shapes
-from polyenum._cli.tiling import NoSolutionError, record_of, timed
+from polyenum._cli.tiling import NoSolutionError, record_of
 from polyenum._studies.plane import decide_plane
 
 
 def contains(arguments: Namespace) -> None:
     big, small = _shapes(arguments, 2)
-    print(json.dumps(big.contains(small, _kind(arguments))))
+    print(json.dumps(big.contains(small, **_given(arguments))))
 
 
 def superforms(arguments: Namespace) -> None:
-    kind, options = _kind(arguments), picture_options(arguments, "labels")
-    with timed(arguments) as running:
-        found = pe.superforms(chain.from_iterable(read_shapes(arguments)), kind, **running)
+    options = picture_options(arguments, "labels")
+    found = pe.superforms(chain.from_iterable(read_shapes(arguments)), **_given(arguments))
     if arguments.json:
         print_json({"cells": shape.cells} for shape in found)
     else:
@@ -30,9 +30,8 @@ def superforms(arguments: Namespace) -> None:
 
 def multiple(arguments: Namespace) -> None:
     options, (a, b) = picture_options(arguments, "labels"), _shapes(arguments, 2)
-    with timed(arguments) as running:
-        most = arguments.most_copies
-        found = pe.common_multiple(a, b, most, kind=_kind(arguments), **running)
+    most = arguments.most_copies
+    found = pe.common_multiple(a, b, most, **_given(arguments))
     if found is None:
         raise NoSolutionError(f"Both tile no figure with at most {most} copies.")
     if arguments.json:
@@ -43,8 +42,7 @@ def multiple(arguments: Namespace) -> None:
 
 def rectangles(arguments: Namespace) -> None:
     (shape,) = _shapes(arguments, 1)
-    with timed(arguments) as running:
-        found = pe.rectangles(shape, arguments.most_side, kind=_kind(arguments), **running)
+    found = pe.rectangles(shape, arguments.most_side, **_given(arguments))
     if arguments.json:
         print_json({"width": width, "height": height} for width, height in found)
     else:
@@ -54,8 +52,7 @@ def rectangles(arguments: Namespace) -> None:
 
 def plane(arguments: Namespace) -> None:
     options, (shape,) = picture_options(arguments, "labels"), _shapes(arguments, 1)
-    with timed(arguments) as running:
-        found = decide_plane(shape, _kind(arguments), **running)
+    found = decide_plane(shape, **_given(arguments))
     if isinstance(found, int):
         rings = f"{found} ring{'s' * (found > 1)}"
         raise NoSolutionError(f"It does not tile the plane: {rings} cannot be laid round it.")
@@ -72,5 +69,7 @@ def _shapes(arguments: Namespace, number: int) -> list[pe.Polyform]:
     return list(chain.from_iterable(parts))
 
 
-def _kind(arguments: Namespace) -> str:
-    return "free" if arguments.kind is None else str(arguments.kind)
+def _given(arguments: Namespace) -> dict[str, Any]:
+    """The keywords of the flags that were given, so that the defaults are the library's."""
+    flags = {name: getattr(arguments, name, None) for name in ("kind", "workers", "progress")}
+    return {name: value for name, value in flags.items() if value is not None}

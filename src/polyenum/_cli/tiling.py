@@ -7,15 +7,16 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import polyenum as pe
 from polyenum._cli.cluster import long_run_options
-from polyenum._cli.printing import long_numbers, picture_options, print_json, print_picture, report
-from polyenum._cli.puzzles import read_setting
+from polyenum._cli.guards import OutOfTime
+from polyenum._cli.printing import long_numbers, picture_options, print_json, print_picture
+from polyenum._cli.puzzles import describe, is_from_files, read_puzzle
 from polyenum._files.saving import PICTURES
 from polyenum._files.stl import write_stl
 from polyenum._files.texts import one_line
@@ -26,14 +27,13 @@ from polyenum._rendering import write_picture
 from polyenum._rendering.api import FORMATS
 from polyenum._running.progress import is_watched
 
-_SUFFIXES = (*PICTURES, ".stl", ".xmpuzzle")
+_SUFFIXES = (*PICTURES, ".stl", ".json", ".xmpuzzle")
 _QUESTIONS = ("count", "all", "unsolved")
 # The questions that each flag serves. None is the usual one, of one tiling.
 _SERVES = {
     "distinct": ("count", "all"),
     "limit": ("count", "all"),
     "maximize": (None,),
-    "timeout": (None, "count"),
     "checkpoint": ("count",),
     "max_memory": ("count",),
     "scheduler": ("count",),
@@ -45,44 +45,30 @@ class NoSolutionError(Exception):
     """The puzzle was well put, and has no tiling. The message says why."""
 
 
-class OutOfTimeError(Exception):
-    """`--timeout` ran out. A `TimeoutError` is an `OSError`, and would pass for a failed write."""
-
-
 def tile(arguments: Namespace) -> None:
     format = one_of("--format", "text" if arguments.format is None else arguments.format, FORMATS)
     suffix = None if arguments.output is None else Path(arguments.output).suffix.lower()
     _check_flags(arguments, suffix)
     options = picture_options(arguments, "labels", "cell_labels", "highlight", "marks")
-    setting = read_setting(arguments)
+    puzzle = read_puzzle(arguments)
     if isinstance(arguments.distinct, str):
-        arguments.distinct = one_of(
-            "--distinct", arguments.distinct, setting.board._lattice.kind_names
-        )
+        kinds = puzzle.board._lattice.kind_names
+        arguments.distinct = one_of("--distinct", arguments.distinct, kinds)
+    # A file may not hold what its owner thinks, so a script's log is told too.
     verbose = is_watched() if arguments.verbose is None else arguments.verbose
-    if verbose:
-        _say(str(setting))
-    if arguments.kind is None and setting.mirrors_solids:
-        report(
-            "solid pieces are being mirrored, which real ones cannot be: give --kind one-sided,"
-            " or --kind free if that is meant",
-            "warning",
-        )
-    elif verbose and setting.mirrors_solids:
-        _say("Solid pieces are being mirrored, as their kind is free.")
-    puzzle = pe.Puzzle(setting.board, setting.pieces, placed=arguments.placed)
+    if verbose := verbose or is_from_files(arguments):
+        _say(describe(puzzle))
 
     if arguments.count:
-        number = _count(puzzle, arguments)
-        # A file may have been misread, so its 0 is explained to a script's log too.
-        if not number and (verbose or (setting.from_files and arguments.verbose is None)):
-            _say(puzzle.explain())
+        if not _count(puzzle, arguments) and verbose:
+            with suppress(OutOfTime):  # the answer is out
+                _say(puzzle.explain())
     elif suffix == ".xmpuzzle" or (suffix and arguments.unsolved):
         pe.save(puzzle, arguments.output, **options)
     elif arguments.unsolved:
         print_picture(pe.render(puzzle, format, **options))
     else:
-        _try_output(setting.board, arguments, suffix or format, options)
+        _try_output(puzzle.board, arguments, suffix or format, options)
         _write(_tilings(puzzle, arguments), arguments, format, options)
 
 
@@ -107,27 +93,21 @@ def _check_flags(arguments: Namespace, suffix: str | None) -> None:
             raise ValueError(f"--count prints a number, which has no --{name}")
     if suffix not in (None, *_SUFFIXES):
         raise ValueError(f"tile writes {', '.join(_SUFFIXES)}; redirect stdout for text")
-    if suffix == ".stl" and arguments.all:
-        raise ValueError("an .stl file holds one tiling's pieces, so it takes no --all")
+    if suffix in (".stl", ".json") and arguments.all:
+        raise ValueError(f"a {suffix} file holds one tiling, so it takes no --all")
     searches = arguments.all or arguments.maximize or arguments.seed is not None
     if suffix == ".xmpuzzle" and searches:
         raise ValueError("an .xmpuzzle file holds the puzzle, and none of its tilings")
 
 
-@contextmanager
-def timed(arguments: Namespace) -> Iterator[dict[str, Any]]:
-    """The keywords of a search that may run out of time."""
-    try:
-        yield {name: getattr(arguments, name) for name in ("workers", "progress", "timeout")}
-    except TimeoutError as error:
-        if arguments.timeout is None or error.errno is not None:
-            raise
-        raise OutOfTimeError(f"no answer within {arguments.timeout:g} seconds") from None
+def _running(arguments: Namespace) -> dict[str, Any]:
+    return {"workers": arguments.workers, "progress": arguments.progress}
 
 
 def _count(puzzle: pe.Puzzle, arguments: Namespace) -> int:
-    with long_run_options(arguments) as long_run, timed(arguments) as running:
-        number = puzzle.count(arguments.distinct, limit=arguments.limit, **long_run, **running)
+    with long_run_options(arguments) as long_run:
+        options = long_run | _running(arguments)
+        number = puzzle.count(arguments.distinct, limit=arguments.limit, **options)
     with long_numbers():
         record = {"distinct": arguments.distinct, "count": number}
         print(json.dumps(record) if arguments.json else number)
@@ -157,8 +137,7 @@ def _tilings(puzzle: pe.Puzzle, arguments: Namespace) -> Iterator[pe.Tiling]:
         rest = islice(every, min(arguments.limit or sys.maxsize, sys.maxsize))
         first = next(rest, None)
     else:
-        with timed(arguments) as running:
-            first = puzzle.solve(arguments.seed, maximize=arguments.maximize, **running)
+        first = puzzle.solve(arguments.seed, maximize=arguments.maximize, **_running(arguments))
     if first is None:
         raise NoSolutionError(puzzle.explain())
     return chain([first], rest)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import argparse
 import json
 import re
-from fractions import Fraction
 from typing import Any
+
+from polyenum._ground.arguments import byte_size
 
 _MAX_FILTER_VALUE = 99_999
 _CELL = r"-?[0-9]{1,18}(?:,-?[0-9]{1,18})+"
@@ -34,11 +35,10 @@ def copies(text: str) -> int | tuple[int, int] | None:
 
 
 def size(text: str) -> int:
-    match = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(?:([kmgt])(i?))?b?", text.strip().lower())
-    if not match:
-        raise argparse.ArgumentTypeError(f"expected a size like 500MB, 2GB or 1.5GiB, not {text!r}")
-    power = " kmgt".index(match[2] or " ")
-    return int(Fraction(match[1]) * (1024 if match[3] else 1000) ** power)
+    try:
+        return byte_size("the value", text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def numbers(text: str) -> list[int]:

@@ -11,12 +11,14 @@ from typing import Any
 from polyenum._board import Board
 from polyenum._catalog import in_catalogs
 from polyenum._files import texts
+from polyenum._files.copies import each_copy
 from polyenum._files.packed import write_packed
+from polyenum._files.puzzles import to_json
 from polyenum._files.stl import write_stl
 from polyenum._ground.atomic import replacing
 from polyenum._rendering import FILE_FORMATS, write_picture
 from polyenum._shape import Polyform
-from polyenum._tiling import Puzzle, Tiling
+from polyenum._tiling import Piece, Puzzle, Tiling
 
 TEXTS = {".txt": texts.txt, ".json": texts.json_, ".rle": texts.rle}
 DATA = (*TEXTS, ".npz", ".xmpuzzle")
@@ -25,18 +27,19 @@ SUFFIXES = (*DATA, *PICTURES, ".stl")
 
 
 def save(
-    thing: Polyform | Board | Tiling | Puzzle | Iterable[Any] | Mapping[Any, Any],
+    thing: Polyform | Piece | Board | Tiling | Puzzle | Iterable[Any] | Mapping[Any, Any],
     path: str | os.PathLike[str],
     **options: Any,
 ) -> None:
-    """Write shapes, a board or a tiling to a file. If that fails, an old file stays whole.
+    """Write shapes, a board, a puzzle or a tiling. If that fails, an old file stays whole.
 
     Args:
-        thing: A shape, a board, a tiling, or any iterable of shapes or of catalogs. Data is
+        thing: One of those, a piece, or any iterable of shapes, pieces or catalogs. Data is
             written as it comes, so `generate` and `batches` are saved in flat memory.
         path: Its suffix chooses the format: `.txt`, `.json`, `.rle` or `.npz` for data that
-            `load` reads back; `.svg`, `.png` or `.pdf` for a picture; `.xmpuzzle` for shapes or
-            a puzzle in BurrTools; and `.stl` for pieces to print.
+            `load` reads back; `.json` for a puzzle or a tiling, which `Puzzle.load` and
+            `Tiling.load` read back whole; `.svg`, `.png` or `.pdf` for a picture; `.xmpuzzle` for
+            shapes or a puzzle in BurrTools; and `.stl` for pieces to print.
         **options: For a picture, those of `render`; for a PDF also `paper`, `"a4"` or `"letter"`.
             For STL, `cell_mm`, the side of a cell, by default 10; and `clearance_mm`, by which
             every face moves in, by default 0.
@@ -66,18 +69,28 @@ def save(
             from polyenum._files.foreign.burrtools import write_xmpuzzle
 
             write_xmpuzzle(thing, file)
-        elif suffix == ".npz" and not isinstance(thing, Board | Tiling):
-            write_packed(in_catalogs(thing), file)
+        elif isinstance(thing, Board | Tiling | Puzzle):
+            file.write(_text(thing, suffix).encode())
         else:
-            file.writelines(map(str.encode, _text(thing, suffix)))
+            parts = in_catalogs(shapes for _, shapes in each_copy(thing))
+            if suffix == ".npz":
+                write_packed(parts, file)
+            else:
+                first = next(parts)
+                lines = TEXTS[suffix](first.family, chain(first, chain.from_iterable(parts)))
+                file.writelines(map(str.encode, lines))
 
 
-def _text(thing: Any, suffix: str) -> Iterable[str]:
-    if isinstance(thing, Board | Tiling):
-        if suffix != ".txt":
-            what = type(thing).__name__.lower()
-            raise ValueError(f"a {what} is saved as .txt or as a picture, not as {suffix}")
-        return [texts.board_txt(thing) if isinstance(thing, Board) else texts.tiling_txt(thing)]
-    parts = in_catalogs(thing)
-    first = next(parts)
-    return TEXTS[suffix](first.family, chain(first, chain.from_iterable(parts)))
+def _text(thing: Board | Tiling | Puzzle, suffix: str) -> str:
+    if suffix == ".json" and not isinstance(thing, Board):
+        return to_json(thing)
+    if suffix == ".txt" and not isinstance(thing, Puzzle):
+        return texts.board_txt(thing) if isinstance(thing, Board) else texts.tiling_txt(thing)
+    what = "puzzle is saved as .json, .xmpuzzle"
+    if not isinstance(thing, Puzzle):
+        what = (
+            "board is saved as .txt"
+            if isinstance(thing, Board)
+            else "tiling is saved as .json, .txt"
+        )
+    raise ValueError(f"a {what} or a picture, not as {suffix}")

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from polyenum._catalog import in_catalogs
+from polyenum._files.copies import each_copy
 from polyenum._geometry import surfaces
 from polyenum._geometry.outline import regions
 from polyenum._geometry.surfaces import Triangles
 from polyenum._rendering.options import Options
 from polyenum._shape import Polyform
-from polyenum._tiling import Piece, Puzzle, Tiling
+from polyenum._tiling import Puzzle, Tiling
 
 MOST_CELLS = 50_000
 MOST_CLEARANCE = 0.2  # of a cell's side; a lone triangle vanishes at 0.29
@@ -67,22 +69,9 @@ def _shapes_of(thing: Any) -> Iterator[Polyform]:
             yield piece.shape if whole else Polyform(cells, piece.shape.family)
         return
     if isinstance(thing, Puzzle):
-        thing = thing._layout.pieces
-    for item in _items(thing):
-        if isinstance(item, Piece):
-            if (most := item._range[1]) is None:
-                raise ValueError(
-                    "a piece with any number of copies cannot be printed; save a tiling"
-                )
-            yield from (item.shape for _ in range(most))
-        else:
-            yield from (shape for part in in_catalogs([item]) for shape in part)
-
-
-def _items(thing: Any) -> Any:
-    if isinstance(thing, Mapping):
-        return thing.values()
-    return thing if hasattr(thing, "__iter__") and not isinstance(thing, Polyform) else [thing]
+        thing = thing.pieces
+    for _, item in each_copy(thing, exactly=False):
+        yield from chain.from_iterable(in_catalogs([item]))
 
 
 def _within_limit(shapes: Iterator[Polyform]) -> list[Polyform]:

@@ -271,9 +271,8 @@ def settled_by(lattice: Lattice, group: Group) -> dict[str, int]:
 
 
 def properties_of(lattice: Lattice) -> list[str]:
-    """In the order of the columns of `classify`, where a hexagon's class comes last."""
-    names = [name for name, row in PROPERTIES.items() if row.applies(lattice)]
-    return sorted(names, key=lambda name: name == "symmetry" and _of_hexagon(lattice))
+    """In the order of the columns of `classify`."""
+    return [name for name, row in PROPERTIES.items() if row.applies(lattice)]
 
 
 def property_of(lattice: Lattice, name: str) -> Property[Any]:

@@ -59,7 +59,8 @@ def render(
         overlay: `"graph"` for the adjacency graph, `"symmetry"` for the mirror lines and the
             centre of rotation, or both in a list. For flat shapes in SVG only.
         cell_mm: The side of a cell in millimetres. It makes an SVG for a laser cutter, with one
-            closed hairline for each outline and hole. A tiling gives its pieces.
+            closed hairline for each outline and hole. A tiling gives its pieces, and a
+            piece its copies.
         title: Text above the picture.
         cell_labels: Text for some cells, as `{(3, 4): "Oct"}`, in the coordinates of `cells`.
         text_as_paths: Write letters as outlines, since many cutters ignore an SVG's text. It needs

@@ -19,7 +19,14 @@ from polyenum._rendering.marks import Mark, mark_of
 from polyenum._rendering.names import SHORT, Alphabet, Look, in_reading_order
 from polyenum._rendering.options import Key, Options
 from polyenum._rendering.palette import DISTINCT, colors_for, in_order
-from polyenum._rendering.subjects import Subject, Thing, cells_of, subjects_of, with_highlights
+from polyenum._rendering.subjects import (
+    Subject,
+    Thing,
+    cells_of,
+    copies_to_make,
+    subjects_of,
+    with_highlights,
+)
 from polyenum._shape import Polyform, Polyomino
 from polyenum._tiling import Piece, Puzzle, Tiling
 
@@ -83,13 +90,30 @@ class Contents:
         if options.marks is not False:
             entries, key = _with_marks(entries, options.marks)
             legend += key
-        if group_by is None:
-            return cls([("", entries)], legend)
         groups: dict[Hashable, list[Entry]] = {}
-        for value, entry in zip(_values(things, "group_by", group_by), entries, strict=True):
+        values = [""] * len(things) if group_by is None else _values(things, "group_by", group_by)
+        every = zip(values, entries, strict=True)
+        copies = ((value, copy) for value, entry in every for copy in _copies(entry, options))
+        for number, (value, entry) in enumerate(copies):
+            if number == MAX_SHEET:
+                raise ValueError(_TOO_MANY)
             groups.setdefault(value, []).append(entry)
+        if group_by is None:
+            return cls([("", group) for group in groups.values()], legend)
         title = f"{group_by}: " if isinstance(group_by, str) else ""
         return cls([(title + _shown(value), groups[value]) for value in in_order(groups)], legend)
+
+
+def _copies(entry: Entry, options: Options) -> Iterable[Entry]:
+    """At true scale each copy of a piece is drawn. Elsewhere its label gives their number."""
+    piece = entry.subject.given
+    if not isinstance(piece, Piece) or piece._range == (1, 1):
+        return [entry]
+    if options.cell_mm is not None:
+        return (entry for _ in range(copies_to_make(piece)))
+    least, most = piece._range
+    number = f"{least}" if least == most else f"{least}+" if most is None else f"{least}-{most}"
+    return [entry._replace(label=f"{entry.label} x{number}".lstrip())]
 
 
 def _with_marks(

@@ -44,8 +44,14 @@ def _regions(part: Polyform | Board) -> list[list[Site]]:
 
 
 def _taken_apart(whole: Subject) -> Iterator[Subject]:
-    if isinstance(whole.given, Puzzle):
-        yield whole._replace(drawn=cells_of(whole.given))
+    if isinstance(whole.given, Puzzle | Board):
+        board = cells_of(whole.given)
+        if getattr(whole.given, "placed", ()) or getattr(board, "_placed", ()):
+            raise ValueError(
+                "an SVG with cell_mm holds only lines to cut, and would lose the placed pieces:"
+                " use pdf to print at true scale"
+            )
+        yield whole._replace(drawn=board) if isinstance(whole.given, Puzzle) else whole
     elif not isinstance(whole.drawn, Tiling):
         yield whole
     elif whole.drawn.board.torus:  # its seams cut through pieces

@@ -15,6 +15,7 @@ from polyenum._rendering.patch import patch_of
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle, Tiling
 from polyenum._tiling.periodic import PlaneTiling
+from polyenum._tiling.piece import MOST_PIECES
 
 Thing = Polyform | Piece | Board | Tiling | Puzzle
 CellLabels = Mapping[Site, str]
@@ -35,16 +36,25 @@ class Subject(NamedTuple):
     def pieces(self) -> Sequence[Piece]:
         """A puzzle counts those not yet placed, so that its clues have its answer's letters."""
         if isinstance(self.given, Puzzle):
-            return self.given._given
+            return self.given.pieces
         return [piece for piece, _ in getattr(self.drawn, "placements", ())]
 
 
 def cells_of(thing: Thing) -> Polyform | Board:
     if isinstance(thing, Piece):
         return thing.shape
-    if isinstance(thing, Puzzle):
-        return thing._layout.board
-    return thing.board if isinstance(thing, Tiling) else thing
+    return thing.board if isinstance(thing, Tiling | Puzzle) else thing
+
+
+def copies_to_make(piece: Piece) -> int:
+    """Enough for any tiling."""
+    if (most := piece._range[1]) is None:
+        raise ValueError(
+            "a piece with any number of copies cannot be printed or cut; save a tiling"
+        )
+    if most > MOST_PIECES:
+        raise ValueError(f"a file holds at most {MOST_PIECES:,} copies of a piece")
+    return most
 
 
 def subjects_of(things: Sequence[Thing], cell_labels: Mapping[Any, str]) -> list[Subject]:

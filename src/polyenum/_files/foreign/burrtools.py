@@ -4,12 +4,16 @@ A file is XML, usually gzipped. Each `voxel` element is a shape: its box, and fo
 varying fastest and z slowest, `#` (filled), `+` (variable) or `_` (empty), and then any colour as
 a number. A `problem` names one shape as the result, and others as pieces with their counts. A
 piece may be turned in space but not mirrored.
+
+What changes no count but has no place in the format, such as a flat board's family or a piece's
+colour, is kept by writing the puzzle's JSON as the file's comment.
 """
 
 from __future__ import annotations
 
 import gzip
 import html
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -22,8 +26,9 @@ from numpy.typing import NDArray
 from polyenum._board import Board
 from polyenum._catalog import in_catalogs
 from polyenum._files import limits
-from polyenum._files.decoding import decode
+from polyenum._files.copies import each_copy
 from polyenum._files.foreign.binary import check_length, checked, inflated
+from polyenum._files.puzzles import read_puzzle, to_json
 from polyenum._files.request import quoted
 from polyenum._geometry import records as _records
 from polyenum._geometry.lattices import SQUARE, lattice_of
@@ -39,6 +44,7 @@ GZIP = b"\x1f\x8b"
 MOST_ID = 2**16 - 1  # BurrTools holds a shape's number and its count in 16 bits
 GRIDS = {1: "triangular prisms", 2: "spheres", 3: "rhombic tetrahedra", 4: "tetrahedra-octahedra"}
 FILLED, VARIABLE, EMPTY = b"#+_"
+_CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Attributes = Mapping[str, str]
 
@@ -80,13 +86,16 @@ class _File:
     def __init__(self, data: bytes | str) -> None:
         self.shapes: list[_Voxels] = []
         self.problems: list[_Problem] = []
+        self.comment: list[str] = []
         self.has_colors = False
         self._path: list[str] = []
         if isinstance(data, bytes) and data.startswith(GZIP):
             data = inflated(data)
         check_length(len(data))
-        # BurrTools declares no encoding, and writes comments in that of the designer's machine.
-        text = decode(data, "its XML").lstrip("\ufeff \t\r\n")
+        # BurrTools writes comments in the encoding of the designer's machine, and writes raw the
+        # control characters that XML forbids.
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
+        text = _CONTROLS.sub("\ufffd", text).lstrip("\ufeff \t\r\n")
         if not text.startswith("<"):
             raise ShapeError("it is no BurrTools puzzle; unpack any other compressed file first")
         parser = expat.ParserCreate()
@@ -134,6 +143,8 @@ class _File:
     def _text(self, text: str) -> None:
         if self._path[1:] == ["shapes", "voxel"]:
             self.shapes[-1].text.append(text)
+        elif self._path[1:] == ["comment"]:
+            self.comment.append(text)
 
     def label(self, index: int) -> str:
         """What BurrTools calls a shape."""
@@ -172,11 +183,25 @@ def _number(attributes: Attributes, name: str, default: int | None = None) -> in
 def read_shapes(data: bytes | str) -> list[bytes]:
     """Every shape that has a cell, be it a piece or a result."""
     file = _File(data)
-    return file.records([i for i in range(len(file.shapes)) if (file.marks(i) != EMPTY).any()])
+    try:
+        return file.records([i for i in range(len(file.shapes)) if (file.marks(i) != EMPTY).any()])
+    except ShapeError as error:
+        raise ShapeError(
+            f"{error}{'; Puzzle.load reads a problem' * bool(file.problems)}"
+        ) from None
 
 
-def read_problem(data: bytes | str, number: int | None) -> tuple[Board, list[Piece]]:
+def read_problem(data: bytes | str, number: int | None) -> Puzzle:
     file = _File(data)
+    puzzle = _problem(file, number)
+    if (comment := "".join(file.comment)).startswith('{"format":"polyenum-puzzle"'):
+        saved = read_puzzle(comment)
+        if to_json(_as_held(saved)) == to_json(puzzle):  # or else it was edited since
+            return saved
+    return puzzle
+
+
+def _problem(file: _File, number: int | None) -> Puzzle:
     if not (count := len(file.problems)):
         raise ShapeError("it has shapes but no problem")
     if number is None and count > 1:
@@ -194,17 +219,28 @@ def read_problem(data: bytes | str, number: int | None) -> tuple[Board, list[Pie
     if file.has_colors:
         _check_colors(problem, [file.shapes[index] for index in distinct], file.shapes[result])
     pieces = []
+    seen: dict[object, int] = {}
     for index, entry in zip(indices, problem.pieces, strict=True):
         shape, name = (
             Polyform._trusted(CUBE, shapes[index]),
             file.shapes[index].attributes.get("name"),
         )
         pieces.append(Piece(shape, "one-sided", _copies(entry), name=name or None))
+        if pieces[-1].copies:
+            if (identity := pieces[-1]._identity()) in seen:
+                raise ShapeError(
+                    f"{file.label(seen[identity])} and {file.label(index)} are the same piece."
+                    " BurrTools counts two entries apart, which a Puzzle cannot: list it once,"
+                    " with its count"
+                )
+            seen[identity] = index
+    if not pieces:
+        raise ShapeError("the problem has no pieces")
     # BurrTools heeds this limit only where the counts do not settle the number of holes.
     ranged = any(isinstance(piece.copies, tuple) for piece in pieces)
     if ranged and _number(problem.attributes, "maxHoles", len(board)) < len(board._optional):
         raise ShapeError("the problem limits its number of holes, which a Puzzle cannot")
-    return board, pieces
+    return Puzzle(board, pieces)
 
 
 def _board(marks: NDArray[np.uint8]) -> Board:
@@ -236,32 +272,39 @@ def _check_colors(problem: _Problem, pieces: list[_Voxels], result: _Voxels) -> 
 def write_xmpuzzle(thing: Any, file: BinaryIO) -> None:
     """Write shapes, under their keys if they are a mapping; or a puzzle, as one problem."""
     if isinstance(thing, Puzzle):
-        shapes, problem = _puzzle_elements(thing)
+        whole = to_json(thing)
+        lines = _lines(*_puzzle_elements(thing), "" if to_json(_as_held(thing)) == whole else whole)
     else:
-        names = iter(thing if isinstance(thing, Mapping) else ())
-        each = (shape for part in in_catalogs(thing) for shape in part)
-        shapes, problem = (_shape_element(shape, next(names, None)) for shape in each), ""
+        each = ((name, in_catalogs([item])) for name, item in each_copy(thing))
+        lines = _lines(_shape_element(s, name) for name, parts in each for s in next(parts))
     # No name and no time in the header, so that equal puzzles give equal files.
     with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
-        for line in _lines(shapes, problem):
+        for line in lines:
             packed.write(line.encode() + b"\n")
             check_length(packed.tell())
 
 
-def _lines(shapes: Iterable[str], problem: str) -> Iterator[str]:
+def _as_held(puzzle: Puzzle) -> Puzzle:
+    """What the format itself holds of a puzzle."""
+    return _problem(_File("".join(_lines(*_puzzle_elements(puzzle)))), None)
+
+
+def _lines(shapes: Iterable[str], problem: str = "", comment: str = "") -> Iterator[str]:
     yield '<?xml version="1.0"?>\n<puzzle version="2">\n<gridType type="0"/>\n<colors/>\n<shapes>'
     for index, shape in enumerate(shapes):
         if index > MOST_ID:
             raise ValueError(f"an .xmpuzzle has at most {MOST_ID + 1:,} shapes")
         yield shape
-    yield f"</shapes>\n<problems>{problem}</problems>\n<comment/>\n</puzzle>"
+    yield f"</shapes>\n<problems>{problem}</problems>"
+    yield f"<comment>{html.escape(comment, quote=False)}</comment>" if comment else "<comment/>"
+    yield "</puzzle>"
 
 
 def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str]:
     layout = puzzle._layout
     board = layout.board
     _check_family(board)
-    extras = {"a torus": board.torus, "rules": puzzle._rules, "placed pieces": layout.placed}
+    extras = {"a torus": board.torus, "rules": puzzle.rules, "placed pieces": layout.placed}
     for what, present in extras.items():
         if present:
             raise ValueError(f"an .xmpuzzle cannot hold {what}")
