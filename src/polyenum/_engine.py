@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from polyenum import _core
 from polyenum._geometry import records as _records
 from polyenum._geometry.feasibility import SIDES
-from polyenum._geometry.lattices import SQUARE, Lattice, Site
+from polyenum._geometry.lattices import SQUARE, Lattice
 from polyenum._geometry.lattices.tables import description, gauges_and_frames, symmetry_table
 from polyenum._geometry.properties import Filters, Property
 from polyenum._geometry.symmetry import Group, Matrix, move_code, move_set
@@ -28,18 +28,11 @@ class Room(NamedTuple):
     convex: bool
 
 
-def steps(lattice: Lattice) -> tuple[tuple[Site, ...], ...]:
-    """To each class's neighbours, in the order in which a search takes them."""
-    if lattice is SQUARE:  # as the tuned kernel does, so that the general one lists alike
-        return (((1, 0, 0, 0), (0, 1, 0, 0), (-1, 0, 0, 0), (0, -1, 0, 0)),)
-    return lattice.neighbours
-
-
 @cache
 def tables(lattice: Lattice) -> _general.Tables:
     links, moves, diagonal, vertices = description(lattice)
-    for own, neighbours in zip(links, steps(lattice), strict=True):
-        own[0] = neighbours
+    if lattice is SQUARE:  # the tuned kernel's steps, so that the general one lists alike
+        links[0][0] = ((1, 0, 0, 0), (0, 1, 0, 0), (-1, 0, 0, 0), (0, -1, 0, 0))
     subgroups = symmetry_table(lattice)
     return _general.Tables(links, moves, diagonal, vertices, subgroups, lattice.is_checkered)
 

@@ -52,9 +52,6 @@ def generate(
 ) -> Generator[Polyform, None, None]:
     """Yield each shape of an order once, in canonical form, lazily and in flat memory.
 
-    If the filters pass only symmetric shapes, those are all found and sorted before the first is
-    yielded, in at most a quarter of the free memory.
-
     Args:
         order: The number of cells.
         kind: Which moves make two shapes the same.

@@ -1,7 +1,8 @@
-"""Lists shapes that must have some symmetry by growing orbits, in the order of the whole search."""
+"""Lists shapes that must have some symmetry by growing orbits."""
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -26,10 +27,8 @@ from polyenum._geometry.properties import (
 from polyenum._geometry.symmetry import AnyKind, Group, Matrix, product, subgroups
 from polyenum._ground.arguments import integer, whole_number
 from polyenum._ground.caching import cached_property
-from polyenum._kernels.orbits import _orbits
 from polyenum._listing.orbits import Bytes, OrbitTree, most_symmetric_order
 from polyenum._listing.search import EmptySearch, Search, TightSearch
-from polyenum._listing.sorting import distinct_in_order
 from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.shares import Share
 
@@ -74,15 +73,6 @@ def _rivals(moves: Group, group: Group) -> tuple[Matrix, ...]:
     )
 
 
-@cache
-def _steps(lattice: Lattice) -> NDArray[np.int16]:
-    """To each class's neighbours, padded with steps to the cell itself."""
-    neighbours = _engine.steps(lattice)
-    degree = max(map(len, neighbours))
-    padded = [[*each, *[(0, 0, 0, cls)] * degree][:degree] for cls, each in enumerate(neighbours)]
-    return np.array(padded, np.int16)
-
-
 @dataclass(frozen=True)
 class SymmetricSearch:
     """Stands in for a search whose filters pass only symmetric shapes."""
@@ -102,10 +92,6 @@ class SymmetricSearch:
         return _records.longest(self.lattice, self.whole.order)
 
     @cached_property
-    def _key_length(self) -> int:
-        return 1 + (self.whole.order * len(_steps(self.lattice)[0]) + 7) // 8
-
-    @cached_property
     def _trees(self) -> dict[OrbitTree, list[tuple[Share, float]]]:
         lattice, order, filters = self.lattice, self.whole.order, self.whole.filters
         limits = dict(filters)
@@ -118,47 +104,48 @@ class SymmetricSearch:
             for tree in OrbitTree.each(lattice, group, order, tuple(limits.items()))
         }
 
-    def _keyed(self, tree: OrbitTree, share: Share, control: Control) -> list[Bytes]:
-        """The canonical forms in a share that pass, each after its place in the whole search."""
-        lattice, order = self.lattice, self.whole.order
-        found: list[Bytes] = []
+    def _passing(
+        self, tree: OrbitTree, share: Share, control: Control
+    ) -> list[tuple[Bytes, list[int]]]:
+        """Batches of the canonical forms in a share that pass. With each come the rows that have
+        more symmetry than the tree's, and so may be in another tree too."""
+        found = []
+
+        def measured(records: Bytes, name: str) -> NDArray[np.integer]:
+            return _engine.measure(self.lattice, records, PROPERTIES[name], control)
 
         def keep(records: Bytes, _orders: Bytes) -> None:
-            for name, passing in self.whole.filters:
-                numbers = _engine.measure(lattice, records, PROPERTIES[name], control)
-                records = records[
-                    np.isin(numbers, [n for n in set(numbers.tolist()) if n in passing])
-                ]
-            keys = np.zeros((len(records), self._key_length), np.uint8)
-            _orbits.write_keys(records.copy(), order, _steps(lattice), keys)
-            found.append(np.hstack([keys, records]))
+            for name, passing in self.whole.filters:  # there is one, so the lent rows are copied
+                numbers = measured(records, name)
+                kept = [number for number in set(numbers.tolist()) if number in passing]
+                records = records[np.isin(numbers, kept)]
+            shared = measured(records, "symmetry_order") > len(tree.moves)
+            found.append((records, np.flatnonzero(shared).tolist()))
 
-        rivals = _rivals(lattice.kinds[self.kind], frozenset(tree.moves))
-        tree.visit(order, keep, share, control, rivals)
+        rivals = _rivals(self.lattice.kinds[self.kind], frozenset(tree.moves))
+        tree.visit(self.whole.order, keep, share, control, rivals)
         return found
 
     def expected_shapes(self) -> float:
         """An estimate that leaves out the small trees."""
         return sum(
-            len(shares) * len(rows)
+            len(shares) * len(records)
             for tree, shares in self._trees.items()
             if len(shares) >= SAMPLED_FROM
-            for rows in self._keyed(tree, shares[-1][0], new_control())
+            for records, _ in self._passing(tree, shares[-1][0], new_control())
         )
 
     def chunks(self, runner: Runner) -> Generator[Bytes, None, None]:
-        """The records in order. The first comes only when every tree has been walked."""
+        """The records, tree by tree."""
         tasks = [
-            Task(self._keyed, (tree, share), weight)
+            Task(self._passing, (tree, share), weight)
             for tree, shares in self._trees.items()
             for share, weight in shares
         ]
-
-        def read() -> Generator[Bytes, None, None]:
-            with closing(runner.stream(tasks, sum(task.weight for task in tasks))) as results:
-                for batches in results:
-                    yield from batches
-
-        with closing(distinct_in_order(read)) as blocks:
-            for rows in blocks:
-                yield np.ascontiguousarray(rows[:, self._key_length :])
+        seen: set[bytes] = set()  # about the square root of all that are listed
+        with closing(runner.stream(tasks, sum(task.weight for task in tasks))) as results:
+            for records, shared in itertools.chain.from_iterable(results):
+                repeats = [row for row in shared if records[row].tobytes() in seen]
+                seen.update(records[row].tobytes() for row in shared)
+                if len(records) > len(repeats):
+                    yield np.delete(records, repeats, axis=0)

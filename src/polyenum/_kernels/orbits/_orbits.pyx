@@ -13,7 +13,6 @@ from polyenum._kernels.common.constants cimport STOP
 from polyenum._kernels.common.dealer cimport Dealer
 from polyenum._kernels.orbits.canvas cimport Canvas, Extent, Place, hand_over
 from polyenum._kernels.orbits.group cimport learn_group
-from polyenum._kernels.orbits.ranking cimport write_key
 from polyenum._kernels.orbits.search cimport (
     CLOSED, MOST_SYMMETRIC, OrbitSearch, grow_from, last_root,
 )
@@ -96,18 +95,3 @@ cdef class Walker:
         """How many nodes a deal at that depth has, if they are fewer than 2**30."""
         self.walk(depth, 2**30, 2**30 + 1, control)  # this share's turn never comes
         return self.search.dealer.turn
-
-
-def write_keys(uint8_t[:, ::1] records, int order, const int16_t[:, :, ::1] steps,
-               uint8_t[:, ::1] keys):
-    """Take records that a walker drew apart, and write their keys into zeroed rows.
-
-    `steps` has the neighbours of each class's cell, in the order of the search.
-    """
-    cdef Py_ssize_t i
-    if not (order <= MOST_SYMMETRIC and 8 + order * steps.shape[1] <= 8 * keys.shape[1]):
-        raise ValueError("order out of range")
-    with nogil:
-        for i in range(min(records.shape[0], keys.shape[0])):
-            write_key(&records[i, 0], order, <const Place*>&steps[0, 0, 0], steps.shape[0],
-                      steps.shape[1], &keys[i, 0])
