@@ -60,23 +60,30 @@ def test_only_missing_tasks_are_run(path, call, options):
     [("redelmeier", 18, 1540820542), ("transfer-matrix", 30, 18946775782611174)],
 )
 def test_resumes_after_kills(path, method, order, expected):
-    source = (
-        "import sys, polyenum as pe; pe._running.checkpoint.PAUSE = 0;"
-        "pe._running.checkpoint.PAUSE_PER_WRITE = 0;"  # so that kills land in writes too
-        f"print(pe.count({order}, 'fixed', method={method!r}, checkpoint=sys.argv[1],"
-        " workers=int(sys.argv[2])))"
-    )
-    rng, kills = random.Random(1), 0
+    source = f"""if True:
+        import itertools, sys, polyenum as pe
+        from polyenum._running import checkpoint
+
+        def add(*arguments, real=checkpoint.Checkpoint.add, calls=itertools.count()):
+            while next(calls) > 2:  # it never ends, and writes until it is killed
+                arguments[0].begin()
+            real(*arguments)
+
+        checkpoint.PAUSE = checkpoint.PAUSE_PER_WRITE = 0
+        checkpoint.Checkpoint.add = add
+        _, path, workers = sys.argv
+        pe.count({order}, "fixed", method={method!r}, checkpoint=path, workers=int(workers))
+    """
+    rng = random.Random(1)
     for workers in (1, 3, 1):
         before = finished(path)
         with subprocess.Popen([sys.executable, "-c", source, path, str(workers)]) as process:
-            while finished(path) == before and process.poll() is None:
+            while finished(path) == before:
+                assert process.poll() is None
                 time.sleep(0.005)
             time.sleep(rng.random() / 50)
             process.kill()
-        kills += process.returncode != 0
-        assert finished(path) > before or process.returncode == 0
-    assert kills
+        assert finished(path) > before
     recorded = finished(path)
     with Counting(2) as pool:
         assert pe.count(order, "fixed", method=method, checkpoint=path, executor=pool) == expected
@@ -99,7 +106,7 @@ def test_a_failure_keeps_finished_tasks_but_not_stopped_ones(path):
     assert Checkpoint(path, {}).load(tasks) == {1: 1}
 
 
-@pytest.mark.parametrize(("version", "reversed_", "left"), [(1, 1, 2), (2, 1, 2), (2, 0, 1)])
+@pytest.mark.parametrize(("version", "reversed_", "left"), [(1, 0, 2), (2, 1, 2), (2, 0, 1)])
 def test_another_walk_reuses_no_share(path, monkeypatch, version, reversed_, left):
     path.write_bytes((FORMATS / f"checkpoint-{version}.hex").read_bytes())
     if reversed_:

@@ -15,7 +15,6 @@ from polyenum._counting.transfer import SquareStrip
 from polyenum._running import checkpoint
 
 import published
-from published import up_to
 from support import FORMATS, Watching, force_stages
 
 FREE = published.KINDS["free"]
@@ -139,10 +138,16 @@ def test_every_file_that_a_run_writes_resumes(path, monkeypatch):
 
 def test_kills_at_random_moments(path):
     source = """if True:
-        import sys, polyenum as pe
+        import itertools, sys, polyenum as pe
         from polyenum._counting import forecast
         from polyenum._running import checkpoint
 
+        def save(self, real=checkpoint.Checkpoint.save_if_due, calls=itertools.count()):
+            real(self)
+            while self._followed and next(calls) > 20:  # it writes until it is killed
+                real(self)
+
+        checkpoint.Checkpoint.save_if_due = save
         forecast.LONGEST_TASK = 1000
         checkpoint.PAUSE = checkpoint.STATE_PAUSE = 0  # so that kills land in writes too
         pe.count(26, checkpoint=sys.argv[1], workers=int(sys.argv[2]))
@@ -206,15 +211,3 @@ def test_a_count_that_runs_out_of_memory_keeps_its_front(path, monkeypatch):
         pe.count(28, "fixed", checkpoint=path, max_memory=400_000)
     assert front_in(path.read_bytes())
     assert pe.count(28, "fixed", checkpoint=path) == published.KINDS["fixed"][28]
-
-
-def test_a_finished_diagonal_mirror_of_format_1_is_not_counted_again(path):
-    asked = {"call": "count", "order": 18, "kind": "free", "family": "polyomino"}
-    asked |= {"method": "auto", "filters": {}, "by": []}
-    rows = [row for row in up_to(published.OEIS["A346800"], 18).items() if row[1]]
-    body = f"{json.dumps(asked)}\n{json.dumps(['transfer._sweep[1,18,1,1]', rows])}\n".encode()
-    path.write_bytes(checkpoint._head(1, body) + body)
-    for forms in ({"fixed", "half-turn", "axis"}, set()):  # the second time, from format 2
-        with Watching(2) as pool:
-            assert pe.count(18, checkpoint=path, executor=pool) == FREE[18]
-        assert {task[1].form for task in pool.tasks if task[0] == "sweep"} == forms

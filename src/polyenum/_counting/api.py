@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from typing import Any, Unpack
 
-from polyenum._counting import migration
 from polyenum._counting.burnside import Request
 from polyenum._counting.methods import METHODS, choose, run
 from polyenum._counting.plan import Tally
@@ -198,6 +197,6 @@ def _tallies(
             "by": keys,
             **({"symmetry": symmetry} if symmetry else {}),
         }
-        format_1 = migration.old_job(job, request.filters), migration.old_result
+        format_1 = job | {"filters": {name: each.below(256) for name, each in request.filters}}
         runner.checkpoint = Checkpoint(checkpoint, job, format_1)
     return run(chosen, request, range(order if alone else 1, order + 1), runner)

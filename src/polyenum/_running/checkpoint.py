@@ -10,8 +10,8 @@
 
 The file is only ever replaced whole, so a kill at any moment leaves a valid one. A result is used
 only by a task of the same name (see kinds.py), so a release that divides the job in another way
-repeats work, but adds nothing twice. Format 1 spelt jobs and names in another way, and held
-no unfinished task.
+repeats work, but adds nothing twice. That goes for all of format 1, whose names did not say what
+a task was dealt: such a file is checked to be the job's, and the work is done again.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ import json
 import os
 import time
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -42,22 +42,15 @@ TRIES = 8  # of the first and the last write, since a virus scanner may hold the
 QUIET_FAILURES = 240  # of writes in a row, a minute or more, before the user is warned
 
 Job = Mapping[str, Any]
-Finder = Callable[[Task[Any], Mapping[str, Any]], Any]
 
 
 class Checkpoint:
     """The results of one job, by the names of their tasks. Nothing is read before `load`.
 
-    `format_1` is the job as that format spelt it, and a function that finds a task's result among
-    that format's, by their names.
+    `format_1` is the job as that format spelt it.
     """
 
-    def __init__(
-        self,
-        path: str | os.PathLike[str],
-        job: Job,
-        format_1: tuple[Job, Finder] | None = None,
-    ) -> None:
+    def __init__(self, path: str | os.PathLike[str], job: Job, format_1: Job | None = None) -> None:
         name = os.fspath(path) if isinstance(path, os.PathLike) else path
         if not isinstance(name, str):
             raise TypeError(f"checkpoint must be a path, not {type(path).__name__}")
@@ -65,10 +58,7 @@ class Checkpoint:
             raise ValueError("checkpoint must be a path, not an empty string")
         self._name = printable(name)
         self._path = Path(os.path.realpath(os.path.expanduser(name)))
-        self._spellings: dict[int, tuple[Job, Finder]] = {
-            1: format_1 or (job, lambda *_: None),
-            VERSION: (job, lambda task, recorded: recorded.get(name_of(task))),
-        }
+        self._jobs = {1: format_1 or job, VERSION: job}
         self._lines = [_line(job)]
         self._saved = 1  # how many of the lines need no saving
         self._followed: tuple[Task[Any], Unfinished[Any]] | None = None
@@ -82,8 +72,7 @@ class Checkpoint:
             return {}
         version, lines, parts = self._read()
         try:
-            job, find = self._spellings[version]
-            theirs, ours = dict(json.loads(lines[0])), json.loads(_line(job))
+            theirs, ours = dict(json.loads(lines[0])), json.loads(_line(self._jobs[version]))
             recorded = dict(map(json.loads, lines[1:]))
         except (ValueError, TypeError, LookupError):
             raise self._refusal("is a damaged checkpoint") from None
@@ -94,13 +83,11 @@ class Checkpoint:
                 if theirs.get(key) != ours.get(key)
             )
             raise self._refusal(f"is the checkpoint of another job ({differences})")
-        found = ((index, find(task, recorded)) for index, task in enumerate(tasks))
+        if version < VERSION:
+            return {}
+        found = ((index, recorded.get(name_of(task))) for index, task in enumerate(tasks))
         results = {index: result for index, result in found if result is not None}
-        if version == VERSION:
-            self._lines = lines[:-1] if UNFINISHED in recorded else lines
-        else:
-            for index, result in results.items():
-                self.add(tasks[index], result)
+        self._lines = lines[:-1] if UNFINISHED in recorded else lines
         self._saved = len(self._lines)  # a finished file is not written again
         name, state = recorded.get(UNFINISHED, (None, None))
         for index, task in enumerate(tasks if name else ()):
