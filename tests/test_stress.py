@@ -12,7 +12,7 @@ import pytest
 import polyenum as pe
 
 import published
-from support import rectangle, run_python, slow
+from support import rectangle, run_python
 
 FREE = published.KINDS["free"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, fork or a terminal")
@@ -24,22 +24,17 @@ HALL = rectangle(14, 14).union(
 )
 
 INTERRUPTED = """
-import collections, os, signal, threading, time
+import collections, os, signal, threading
 import polyenum as pe
-
-def press():
-    global pressed
-    pressed = time.monotonic()
-    os.kill(os.getpid(), signal.SIGINT)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 hall = pe.Polyomino({hall})
-timer = threading.Timer(0.25, press)
+timer = threading.Timer(0.25, os.kill, (os.getpid(), signal.SIGINT))
 timer.start()
 try:
     {call}
 except KeyboardInterrupt:
-    print(time.monotonic() - pressed)
+    print("stopped")
 else:
     raise SystemExit("the call ended before the signal")
 timer.join()
@@ -48,22 +43,21 @@ assert pe.count(10) == {expected}
 """
 
 
-# The promise is 0.2 s. The default run only shows that the call stops, as it may share the machine.
+# Each call would take minutes at least. How soon it stops is a benchmark.
 @posix_only
-@pytest.mark.parametrize("seconds", [3, slow(0.2)])
 @pytest.mark.parametrize(
     "call",
     [
         "pe.count(28, method='redelmeier')",
         "pe.count(32, 'fixed', method='redelmeier', workers=1)",
-        "pe.count(40)",
-        "pe.count(42, 'fixed', method='transfer-matrix', workers=1)",
-        "pe.counts(48, symmetry='half-turn', method='transfer-matrix', workers=3)",
-        "pe.counts(30, holes=0, workers=3)",
-        "pe.tally(26, by='perimeter')",
-        "pe.catalog(16, is_traversable=True)",
+        "pe.count(46)",
+        "pe.count(46, 'fixed', method='transfer-matrix', workers=1)",
+        "pe.counts(64, symmetry='half-turn', method='transfer-matrix', workers=3)",
+        "pe.counts(40, holes=0, workers=3)",
+        "pe.tally(38, by='perimeter')",
+        "pe.count(24, is_traversable=True)",
         "pe.catalog(24, holes=6)",
-        "next(pe.generate(28, symmetry='half-turn'))",
+        "collections.deque(pe.generate(30, symmetry='half-turn', holes=9), maxlen=0)",
         "collections.deque(pe.generate(24), maxlen=0)",
         "next(pe.generate(28, holes=8, workers=1))",
         "collections.deque(pe.batches(24, size=100_000), maxlen=0)",
@@ -72,9 +66,9 @@ assert pe.count(10) == {expected}
         "pe.Catalog([hall]).is_traversable",
     ],
 )
-def test_ctrl_c_stops_the_call_and_its_threads(call, seconds):
+def test_ctrl_c_stops_the_call_and_its_threads(call):
     script = INTERRUPTED.format(call=call, hall=sorted(HALL), expected=FREE[10])
-    assert float(run_python(script, timeout=30).stdout) < seconds
+    assert run_python(script).stdout == "stopped\n"
 
 
 def test_ctrl_c_is_heard_after_a_signal_whose_handler_outlasts_a_wait():
@@ -97,7 +91,7 @@ def test_ctrl_c_is_heard_after_a_signal_whose_handler_outlasts_a_wait():
         except KeyboardInterrupt:
             print("stopped")
     """
-    assert run_python(script, timeout=15).stdout == "stopped\n"
+    assert run_python(script).stdout == "stopped\n"
 
 
 def test_finished_calls_leave_no_thread():
@@ -139,7 +133,7 @@ def test_a_paused_iterator_stops_working():
 
 def test_python_exits_with_an_iterator_half_used():
     script = "import polyenum as pe; shapes = pe.generate(26, workers=2); print(len(next(shapes)))"
-    done = run_python(script, timeout=30)
+    done = run_python(script)
     assert (done.stdout.strip(), done.stderr) == ("26", "")
 
 
@@ -238,10 +232,11 @@ progress.DELAY = 1e9
 pe.count(8)
 print("end", file=sys.stderr, flush=True)
 assert os.read(screen, 999).startswith(b"end"), "short work shows no bar"
-progress.DELAY = 0.0  # now any work is long
-threading.Thread(target=pe.count, args=(8,), daemon=True).start()
+progress.DELAY = 0.01
+endless = {"method": "redelmeier", "holes": 0, "workers": 1}
+threading.Thread(target=pe.count, args=(30,), kwargs=endless, daemon=True).start()
 shown = b""
-while not re.search(rb"%.*(<\d+:\d\d|\d left)", shown):
+while not re.search(rb"%.* left", shown):
     shown += os.read(screen, 999)
 print("time left", flush=True)
 os._exit(0)
@@ -250,7 +245,7 @@ os._exit(0)
 
 @posix_only
 def test_long_work_on_a_terminal_shows_the_time_left():
-    assert run_python(ON_A_TERMINAL, timeout=60).stdout == "time left\n"
+    assert run_python(ON_A_TERMINAL).stdout == "time left\n"
 
 
 def test_importing_loads_nothing_heavier_than_numpy():

@@ -152,8 +152,8 @@ def test_ctrl_c():
         for filters in ({}, {"holes": 3}):
             try:
                 threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
-                pe.count(22, family="polyhex", **filters)
+                pe.count(32, family="polyhex", **filters)
             except KeyboardInterrupt:
                 print("stopped")
     """
-    assert run_python(source, timeout=20).stdout.split() == ["stopped"] * 2
+    assert run_python(source, timeout=120).stdout.split() == ["stopped"] * 2

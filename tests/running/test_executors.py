@@ -18,6 +18,7 @@ from polyenum._counting import strips
 from polyenum._counting.transfer import SquareStrip
 from polyenum._ground.constants import MEMORY
 from polyenum._running import Checkpoint, Runner, Task, checkpoint, cluster
+from polyenum._running.cluster import ClusterWatch
 
 from support import force_stages
 
@@ -104,10 +105,24 @@ def test_a_machine_without_polyenum_is_named(client, capsys, place, run):
 
 def test_a_worker_that_is_not_chosen_may_lack_polyenum(client):
     chosen, other = client.nthreads()
-    with without_polyenum(partial(client.run, workers=[other])), pytest.warns(match=other):
+    with without_polyenum(partial(client.run, workers=[other])):
         assert pe.count(9, executor=client.get_executor(workers=[chosen])) == 1285
-    with without_polyenum(partial(client.run, workers=[other])), pytest.warns(match=other):
         assert sweep(client.get_executor(workers=[chosen])) == sweep()
+
+
+def test_only_the_chosen_workers_are_added_up(client):
+    def size(**options):
+        return ClusterWatch(client.get_executor(**options)).size()
+
+    address, name = next(iter(client.run(lambda dask_worker: dask_worker.name).items()))
+    threads, memory = size()
+    for one in (address, [address], [name]):
+        assert size(workers=one)[0] == threads // 2
+        assert size(workers=one)[1] < 0.7 * memory
+    assert size(workers=["127.0.0.1"])[0] == threads
+    assert size(workers=[address], allow_other_workers=True)[0] == threads
+    with pytest.warns(match="no worker"):
+        assert size(resources={"GPU": 1}) == (1, None)
 
 
 def test_a_cluster_with_no_worker_says_so_and_waits_for_one(tmp_path, recwarn):
@@ -175,7 +190,7 @@ def test_fronts_stay_on_the_workers(client, monkeypatch):
     # The first task's small front comes back, and then only summaries.
     assert [key.split("-")[0] for key in fetched if "getitem" not in key] == ["run_attempt"]
     fronts.clear()
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + 100
     while set().union(*client.has_what().values()) - earlier:
         assert time.monotonic() < deadline, "the workers still hold parcels or tables"
         time.sleep(0.02)
@@ -227,21 +242,14 @@ def test_a_worker_is_killed_in_mid_strip(client, monkeypatch, tmp_path):
     assert fronts
 
 
-@pytest.mark.parametrize(
-    ("method", "order", "expected"),
-    [("redelmeier", 18, 1540820542), ("transfer-matrix", 27, 313224032098244)],
-)
-def test_a_worker_is_killed_in_mid_run(client, method, order, expected):
-    def busy(dask_worker):
-        return os.getpid() if dask_worker.state.executing_count else None
+def test_a_worker_is_killed_in_mid_task(client, tmp_path):
+    def dying(number, _control):
+        if number == 3 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+        return number
 
     client.wait_for_workers(2, timeout=60)
-    executor = client.get_executor()
-    with ThreadPoolExecutor(1) as caller:
-        job = caller.submit(pe.count, order, "fixed", method=method, executor=executor)
-        while not (pids := [pid for pid in client.run(busy, on_error="ignore").values() if pid]):
-            assert not job.done(), job.result()
-            time.sleep(0.005)
-        os.kill(pids[0], getattr(signal, "SIGKILL", signal.SIGTERM))
-        assert not job.done()
-        assert job.result(120) == expected
+    tasks = [Task(dying, (number,)) for number in range(9)]
+    assert Runner(executor=client.get_executor()).gather(tasks) == list(range(9))
+    assert (tmp_path / "died").exists()

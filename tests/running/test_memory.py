@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from polyenum._running import memory
+from polyenum._running import Runner, memory
 
 from support import run_python
 
@@ -16,6 +16,14 @@ from support import run_python
         ("", {}, 9000),
         ("", {"max": "max", "current": "300", "stat": "inactive_file 50"}, 9000),
         ("", {"max": "1000", "current": "300", "stat": "inactive_file 50"}, 750),
+        ("", {"max": "1000", "current": "990", "stat": "active_file 700\nfile_dirty 10"}, 700),
+        ("", {"max": "max", "high": "800", "current": "300", "stat": "anon 300"}, 500),
+        ("", {"max": "1000", "high": "800", "current": "900", "stat": "anon 900"}, 0),
+        (
+            "memory",
+            {"limit_in_bytes": "900", "usage_in_bytes": "900", "stat": "total_active_file 400"},
+            400,
+        ),
         ("memory", {"limit_in_bytes": "900", "usage_in_bytes": "300", "stat": "cache 1"}, 600),
     ],
 )
@@ -41,3 +49,8 @@ def test_a_limit_on_addresses_holds():
         print(available_memory())
     """
     assert 8e7 < int(run_python(script).stdout) <= 1e8
+
+
+def test_a_quota_of_cpus_limits_the_threads(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda _: 1)
+    assert Runner().workers == 1

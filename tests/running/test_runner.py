@@ -100,10 +100,13 @@ def test_ctrl_c_stops_threads_and_leaves_an_executor_open(own):
 def test_the_bar_follows_a_running_task(capsys, work, shown):
     def slow(control):
         control[WORK] = work
-        time.sleep(0.4)
+        while shown not in capsys.readouterr().err:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        return "shown"
 
-    Runner(1, progress=True).gather([Task(slow, (), 100)])
-    assert shown in capsys.readouterr().err
+    deadline = time.monotonic() + 100
+    assert Runner(1, progress=True).gather([Task(slow, (), 100)]) == ["shown"]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +129,8 @@ def test_time_left_comes_from_the_pace_of_this_run(
     ("option", "value", "error"),
     [
         ("max_memory", 0, ValueError),
-        ("max_memory", "2GB", TypeError),
+        ("max_memory", "2 gigs", ValueError),
+        ("max_memory", 2e9, TypeError),
         ("executor", 4, TypeError),
         ("checkpoint", True, TypeError),
         ("checkpoint", "", ValueError),
@@ -154,3 +158,22 @@ def test_only_a_lone_workers_brief_tasks_run_in_the_calling_thread(workers, brie
     caller = threading.current_thread()
     tasks = (Task(thread, (number,), brief=brief) for number in range(10))
     assert list(Runner(workers).stream(tasks, 10)) == [(number, here) for number in range(10)]
+
+
+@pytest.mark.parametrize(
+    ("size", "expected"), [("1GB", 10**9), (" 1.5 gib", 3 << 29), ("500M", 5 * 10**8), ("77", 77)]
+)
+def test_memory_may_be_given_with_a_unit(size, expected):
+    assert Runner(max_memory=size).max_memory == expected
+
+
+def test_the_workers_of_a_pool_divide_what_is_free(monkeypatch):
+    def needing(size, control):
+        if control[MEMORY] < size:
+            raise MemoryError
+        return int(control[MEMORY])
+
+    monkeypatch.setattr("polyenum._running.schedule.spare_memory", lambda: 1000)
+    with ThreadPoolExecutor(4) as pool:
+        tasks = [Task(needing, (size,), memory=size) for size in (100, 600)]
+        assert Runner(executor=pool).gather(tasks) == [250, 1000]

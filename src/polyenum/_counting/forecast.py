@@ -1,7 +1,11 @@
-"""The time and memory that a sweep will need, measured on the same sweep at lower orders."""
+"""The time and memory that a sweep will need, measured on the same sweep at lower orders.
+
+The likely figures only weigh tasks and word a refusal. What is refused is decided by a lower bound.
+"""
 
 from __future__ import annotations
 
+import itertools
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,14 +15,17 @@ import numpy as np
 from polyenum._counting.plan import Plan
 from polyenum._counting.strips import LONGEST_TASK, SWEEP, Strip, sweep_alone
 from polyenum._running import Task, new_control
-from polyenum._running.task import UNLIMITED
+from polyenum._running.task import UNLIMITED, Forecast
 
 STEP = 4  # orders between trials, since costs wobble with the order's parity
 SHARE = 300  # a trial's cost is at most about this small a part of the sweep's
-MOST_VISITS = 10_000_000  # in a trial: a fraction of a second
+MOST_VISITS = 3_000_000  # in a trial: a fraction of a second
+MOST_SYMMETRIC_VISITS = 300_000  # fewer, since a count has several such sweeps
 ENOUGH = 20_000  # visits in a trial that can be trusted
 MOST_POWER = 4  # a fit that gives more has been misled by the lowest orders
-FRONTS = 3.5  # the least memory of a sweep in stages, in units of its largest front
+FRONTS = 3.5  # the likely memory of a sweep in stages, in units of its largest front
+SURE_FRONTS = 1.25  # what a stage sets aside before its first task starts
+SURE_GROWTH = 0.9  # a power of the trials' growth of fronts; that slows, but by less than this
 BESIDES = 1 << 20  # bytes that it needs even for a small front: buckets and scratch
 SLOWER = 2  # a sweep that keeps no tables, against one that keeps all
 LONG = 100_000_000  # visits in a sweep that takes seconds, which more cores should shorten
@@ -52,8 +59,15 @@ def _extrapolate(points: Sequence[tuple[int, int]], order: int) -> float:
     return float(np.exp(rest[-1] + slope * (order - orders[-1]) + power * np.log(order)))
 
 
-def plan(strips: Callable[[int], Sequence[Strip]], order: int) -> Plan:
-    """A task for each of the strips that an order has, with its expected visits as its weight."""
+def plan(
+    strips: Callable[[int], Sequence[Strip]], order: int, *, symmetric: bool, boxed: bool = False
+) -> Plan:
+    """A task for each of the strips that an order has, with its expected visits as its weight.
+
+    If filters limit the box, the trials have smaller boxes. Rounding their sides makes the growth
+    too uneven to bound anything, so a `boxed` sweep is never refused beforehand.
+    """
+    budget = MOST_SYMMETRIC_VISITS if symmetric else MOST_VISITS
     wanted, trials = strips(order), []
     visits = growth = 1.0
     for lower in range(STEP + order % STEP, order - STEP, STEP):
@@ -62,16 +76,21 @@ def plan(strips: Callable[[int], Sequence[Strip]], order: int) -> Plan:
         if len(trials) > 1:
             growth = max(1.0, done / sum(trials[-2].visits))
             visits = _extrapolate([(each.order, sum(each.visits)) for each in trials], order)
-            if done > ENOUGH and done * growth > min(MOST_VISITS, visits / SHARE):
+            if done > ENOUGH and done * growth > min(budget, visits / SHARE):
                 break
     if len(trials) < 2 or not wanted:
         return [Task(SWEEP, (strip,), memory=FIRST_TASK, inputs=[LONGEST_TASK]) for strip in wanted]
-    before, last = trials[-2:]
+    last = trials[-1]
     # The logarithm of a strip's cost grows in step with the order, at the same relative width.
     places = np.linspace(0, len(last.visits) - 1, len(wanted))
     logs = np.interp(places, range(len(last.visits)), np.log(last.visits)) * order / last.order
     shares = np.exp(logs - logs.max())
-    front = last.front * max(1.0, last.front / before.front) ** ((order - last.order) / STEP)
+    steps = (order - last.order) / STEP
+    growths = [max(1.0, b.front / a.front) for a, b in itertools.pairwise(trials[-3:])]
+    likely = FRONTS * last.front * growths[-1] ** steps
+    slowed = min(growths) ** 2 / max(growths)  # by as much again as the last two differ
+    sure = SURE_FRONTS * last.front * slowed ** (SURE_GROWTH * steps * (len(growths) > 1))
+    sure *= not boxed
     pace = SLOWER * last.seconds / sum(last.visits)
     most = LONGEST_TASK if visits < LONG else min(LONGEST_TASK, int(visits / PARTS))
     return [
@@ -80,8 +99,7 @@ def plan(strips: Callable[[int], Sequence[Strip]], order: int) -> Plan:
             (strip,),
             weight,
             FIRST_TASK,
-            BESIDES + int(FRONTS * front * share),
-            pace * weight,
+            Forecast(int(sure * share), BESIDES + int(likely * share), pace * weight),
             [most],
         )
         for strip, share, weight in zip(

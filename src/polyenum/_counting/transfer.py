@@ -84,4 +84,4 @@ def _strips(form: str, order: int, scale: int = 1) -> Plan:
         widest = (order + 1) // 2 if form.endswith("diagonal") else order
         return [SquareStrip(form, order, width, scale) for width in range(1, widest + 1)]
 
-    return forecast.plan(strips, order)
+    return forecast.plan(strips, order, symmetric=form != "fixed")

@@ -9,7 +9,7 @@ import pkgutil
 import sys
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from typing import Any
 
@@ -35,31 +35,19 @@ def client_of(executor: Executor | None) -> Any:
 def worker_memory(whole: bool = False) -> int | None:
     """In a Dask task, the bytes that its thread may take, or that the `whole` worker may.
 
-    None elsewhere, and on a worker that has no limit.
+    None elsewhere.
     """
     global _idle
     try:
         worker = sys.modules["distributed.worker"].get_worker()
     except (KeyError, ValueError):
         return None
+    threads: int = 1 if whole else worker.state.nthreads
     if not worker.memory_manager.memory_limit:
-        return None
+        return spare_memory() // threads
     usable, held = int(_USABLE * worker.memory_manager.memory_limit), process_memory()
     _idle = min(_idle, held)
-    threads: int = 1 if whole else worker.state.nthreads
     return max(0, min((usable - _idle) // threads, usable - held))
-
-
-def cluster_size(client: Any) -> tuple[int, int | None]:
-    """The threads of a cluster and the bytes that it can hold, or None while it has no worker."""
-    # A worker that is dying, or lacks polyenum, gives no answer.
-    workers = client.run(_worker_size, on_error="ignore").values()
-    machines: dict[str, list[tuple[int, int]]] = {}
-    for _, host, room, spare in workers:
-        machines.setdefault(host, []).append((room, spare))
-    # Workers may have no limit, or more between them than their machine has.
-    memory = sum(min(sum(room for room, _ in each), each[0][1]) for each in machines.values())
-    return max(1, sum(threads for threads, *_ in workers)), memory if workers else None
 
 
 def _worker_size(dask_worker: Any) -> tuple[int, str, int, int]:
@@ -113,15 +101,48 @@ def fetched(part: Any) -> Any:
         raise LostPartError from error
 
 
+def _chosen(names: Any, resources: Mapping[str, float], dask_scheduler: Any) -> set[str]:
+    """The addresses of the workers that an executor is held to, matched as Dask matches them."""
+    addresses, hosts = set(), set()
+    for name in names or ():
+        try:
+            addresses.add(dask_scheduler.coerce_address(name))
+        except ValueError:
+            hosts.add(dask_scheduler.coerce_hostname(name))
+    return {
+        address
+        for address, worker in dask_scheduler.workers.items()
+        if not names or address in addresses or worker.host in hosts
+        if all(worker.resources.get(name, 0) >= amount for name, amount in resources.items())
+    }
+
+
 class ClusterWatch:
-    """Says why a cluster cannot run the tasks, where Dask would wait in silence."""
+    """Knows the workers that an executor may use, and says why they cannot run the tasks, where
+    Dask would wait in silence."""
 
     def __init__(self, executor: Executor | None) -> None:
         self._client = client_of(executor)
-        # An executor that chooses its workers may never use those that lack polyenum.
-        self._chooses = not {"workers", "resources"}.isdisjoint(getattr(executor, "_kwargs", ()))
+        options = getattr(executor, "_kwargs", {})
+        names = None if options.get("allow_other_workers") else options.get("workers")
+        names = [names] if isinstance(names, str | int) else names
+        self._held_to = names, options.get("resources") or {}
         self._workers: set[str] | None = None
         self._due = 0.0
+
+    def size(self) -> tuple[int, int | None]:
+        """Their threads and the bytes that they can hold, or None while there is no worker."""
+        self.look()
+        chosen = self._client.run_on_scheduler(_chosen, *self._held_to)
+        # A worker that is dying gives no answer.
+        answers = self._client.run(_worker_size, on_error="ignore")
+        workers = [size for address, size in answers.items() if address in chosen]
+        machines: dict[str, list[tuple[int, int]]] = {}
+        for _, host, room, spare in workers:
+            machines.setdefault(host, []).append((room, spare))
+        # Workers may have no limit, or more between them than their machine has.
+        memory = sum(min(sum(room for room, _ in each), each[0][1]) for each in machines.values())
+        return max(1, sum(threads for threads, *_ in workers)), memory if workers else None
 
     def look(self) -> None:
         """Call this before the first task and then often, because workers come and go."""
@@ -137,18 +158,17 @@ class ClusterWatch:
                 client.run_on_scheduler(pkgutil.resolve_name, _PROBE)
             except ImportError as error:
                 raise _lacking(f"scheduler at {client.scheduler.address}", error) from None
-        workers = set(client.nthreads())
+        workers = client.run_on_scheduler(_chosen, *self._held_to)
         if not workers and workers != self._workers:
             # No error: an adaptive cluster starts its workers only once it has tasks.
-            warnings.warn("the Dask cluster has no worker; waiting for one", stacklevel=1)
+            warnings.warn(
+                "the Dask cluster has no worker for this job; waiting for one", stacklevel=1
+            )
         if new := list(workers.difference(self._workers or ())):
             answers = client.run(pkgutil.resolve_name, _PROBE, workers=new, on_error="return")
             for address, answer in answers.items():
                 if isinstance(answer, ImportError):
-                    fault = _lacking(f"worker at {address}", answer)
-                    if not self._chooses:
-                        raise fault
-                    warnings.warn(str(fault), stacklevel=1)
+                    raise _lacking(f"worker at {address}", answer)
         self._workers = workers
 
 

@@ -9,11 +9,16 @@ _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 _SPARED = 0.85  # of the free memory; the rest is for Python and for other programs
 _TRIFLE = 1 << 22  # bytes that are not worth asking the system about
-# For each version of control groups: the folder, limit, use, and the part of it that can be freed.
+# For each version of control groups: the folder, a limit, the use, and the prefix of statistics.
 _LAYOUTS = [
-    ("", "memory.max", "memory.current", "inactive_file"),
-    ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+    ("", "memory.max", "memory.current", ""),
+    ("", "memory.high", "memory.current", ""),  # past it the kernel all but stalls the group
+    ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 ]
+# Clean page cache counts as used, but the kernel gives it up on demand.
+_CLEAN_CACHE = {"active_file": 1, "inactive_file": 1} | dict.fromkeys(
+    ("file_dirty", "file_writeback", "dirty", "writeback"), -1
+)
 
 
 def available_memory() -> int:
@@ -48,14 +53,15 @@ def _group_room() -> list[int]:
     groups = {group for path in paths for group in (Path(path), *Path(path).parents)}
     rooms = []
     for group in groups:
-        for top, limit, use, cache in _LAYOUTS:
+        for top, limit, use, prefix in _LAYOUTS:
             folder = _CGROUPS / top / group.as_posix().lstrip("/")
             try:
                 room = int((folder / limit).read_text()) - int((folder / use).read_text())
                 stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
             except (OSError, ValueError):  # no such group, or a limit of "max"
                 continue
-            rooms.append(room + int(stats.get(cache, 0)))
+            cache = sum(sign * int(stats.get(prefix + k, 0)) for k, sign in _CLEAN_CACHE.items())
+            rooms.append(room + max(0, cache))
     return rooms
 
 

@@ -24,16 +24,18 @@ class WorkerMemoryError(MemoryError):
 
 
 class Attempt(Generic[Result]):
-    """One run of a task. With no limit on its memory, it takes what its machine has free."""
+    """One run of a task. With no limit on its memory, it divides what its machine has free with
+    the tasks that may run `together` there."""
 
-    def __init__(self, task: Task[Result], limit: int | None, alone: bool = False) -> None:
-        self.task, self.limit, self.alone = task, limit, alone
+    def __init__(self, task: Task[Result], limit: int | None, alone: bool, together: int) -> None:
+        self.task, self.limit, self.alone, self.together = task, limit, alone, together
         self.control = new_control()
         self._started = 0.0
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Threads share the control; another process gets its own.
-        return Attempt, (dataclasses.replace(self.task, inputs=None), self.limit, self.alone)
+        task = dataclasses.replace(self.task, inputs=None)
+        return Attempt, (task, self.limit, self.alone, self.together)
 
     def share_done(self) -> float:
         return min(max(0, int(self.control[WORK])) / (self.task.weight or 1.0), NEARLY)
@@ -52,7 +54,7 @@ def run_attempt(attempt: Attempt[Result], _unique: bytes = b"", *inputs: Any) ->
     if attempt.limit is not None:
         attempt.control[MEMORY] = attempt.limit
     elif attempt.task.memory:
-        attempt.control[MEMORY] = spare_memory()
+        attempt.control[MEMORY] = spare_memory() // (1 if attempt.alone else attempt.together)
     room = worker_memory(whole=attempt.alone) if attempt.task.memory else None
     attempt._started = time.monotonic()
     if room is None or room >= attempt.control[MEMORY]:
@@ -80,6 +82,7 @@ class Schedule(Generic[Result]):
         shared: bool,
         held: int = 0,
         spare: int | None = None,
+        together: int = 1,
     ) -> None:
         self.running: dict[int, Attempt[Result]] = {}
         self._tasks, self._slots = tasks, slots
@@ -90,7 +93,7 @@ class Schedule(Generic[Result]):
         max_memory = max_memory or spare
         self._held = min(held, max_memory or 0) if shared else 0
         self._budget = None if max_memory is None else min(max_memory, UNLIMITED) - self._held
-        self._shared = shared
+        self._shared, self._together = shared, together
 
     def __bool__(self) -> bool:
         return bool(self._waiting or self._failed or self.running)
@@ -110,7 +113,7 @@ class Schedule(Generic[Result]):
             count = min(slots, len(self._waiting))
             limits = {self._waiting.popleft(): self._budget for _ in range(count)}
         started = {
-            index: Attempt(self._tasks[index], limit, index == self._alone)
+            index: Attempt(self._tasks[index], limit, index == self._alone, self._together)
             for index, limit in limits.items()
         }
         self.running.update(started)

@@ -14,7 +14,7 @@ from typing import Any, Self
 from polyenum._ground.advice import Message, Option
 from polyenum._ground.caching import cached_property
 from polyenum._ground.constants import STOP, WORK
-from polyenum._running.cluster import ClusterWatch, KeepingExecutor, client_of, cluster_size
+from polyenum._running.cluster import ClusterWatch, KeepingExecutor, client_of
 from polyenum._running.kinds import for_export
 from polyenum._running.memory import in_units, spare_memory
 from polyenum._running.progress import in_words
@@ -29,9 +29,10 @@ Tick = Callable[[float, float], None]  # takes the work done by running tasks, a
 
 
 def usable_cpus() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Those that the process may run on, or fewer if its container has a quota."""
+    import loky
+
+    return int(loky.cpu_count())
 
 
 class Session:
@@ -63,24 +64,24 @@ class Session:
         """The threads that work at once, and the bytes that work in stages may hold if known."""
         if self._executor is None:
             return self._workers, self._max_memory or self._spare
-        if client := client_of(self._executor):
-            self._cluster.look()
-            threads, memory = cluster_size(client)
+        if client_of(self._executor):
+            threads, memory = self._cluster.size()
         else:
             threads, memory = getattr(self._executor, "_max_workers", usable_cpus()), self._spare
         return min(threads, self._workers), memory
 
     def require_memory(self, tasks: Collection[Task[Any]]) -> None:
-        """Refuse a job that cannot fit."""
-        if not (least := max((task.least_memory for task in tasks), default=0)):
+        """Refuse a job that is sure not to fit."""
+        if not (least := max((task.forecast.sure_memory for task in tasks), default=0)):
             return
         threads, memory = self._size()
         if memory is not None and least > memory:
-            seconds = sum(task.seconds for task in tasks) / threads
+            likely = max(task.forecast.likely_memory for task in tasks)
+            seconds = sum(task.forecast.seconds for task in tasks) / threads
             given = self._executor is None and self._max_memory
             raise MemoryError(
                 Message(
-                    f"this count needs about {in_units(least)}, and would then take about"
+                    f"this count needs about {in_units(likely)}, and would then take about"
                     f" {in_words(seconds)} on {threads} core{'s' * (threads > 1)}, but"
                     f" {in_units(memory)} is {'allowed' if given else 'free'}; ",
                     Message("allow more with ", Option("max_memory")) if given else "find more",
@@ -129,7 +130,8 @@ class Session:
             < ((self._max_memory or spare or 0) - held)
         )
         slots = self._workers * (2 if own and (ample or not limited) else 1)
-        schedule = Schedule(tasks, slots, self._max_memory, own, held, spare)
+        together = getattr(self._executor, "_max_workers", 1)  # of a pool on this machine
+        schedule = Schedule(tasks, slots, self._max_memory, own, held, spare, together)
         futures: dict[Future[Result], int] = {}
         # Not SimpleQueue, whose timed wait never ends if a signal handler outlasts it.
         ended: Queue[Future[Result]] = Queue()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,14 @@ def new_control(memory: int = UNLIMITED) -> Control:
     return np.array([0, 0, min(memory, UNLIMITED)], np.int64)
 
 
+class Forecast(NamedTuple):
+    """What a task needs, with any stages that follow it."""
+
+    sure_memory: int = 0  # bytes without which it cannot end
+    likely_memory: int = 0
+    seconds: float = 0.0  # on one core, in that memory
+
+
 @dataclass(frozen=True)
 class Task(Generic[Result]):
     """The call `function(*arguments, control)`, with its `inputs` before the control if any."""
@@ -28,8 +36,7 @@ class Task(Generic[Result]):
     arguments: tuple[Any, ...]
     weight: float = 1.0  # about its cost, comparable among the tasks of a job
     memory: int = 0  # the bytes it would like; it may do with less, more slowly
-    least_memory: int = 0  # about what it needs at the least, with any stages that follow
-    seconds: float = 0.0  # about what it then takes on one core, if that is known
+    forecast: Forecast = Forecast()  # noqa: RUF009, as it is immutable
     inputs: list[Any] | None = None  # parts from an earlier stage; emptied once it has ended
     brief: bool = False  # it is sure to end within moments, so nothing need be able to stop it
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from functools import cache
 
 from polyenum._counting import forecast
@@ -65,19 +66,37 @@ def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) 
     """For a group of one move or two. If `is_snake` is a statistic, only snakes are counted."""
     move = max(group, key=lambda move: move != identity(2))
     needs = tuple(sorted(carried(lattice, statistics.names)))
-    tasks: Plan = []
-    for form in forms(lattice, move, needs):
+    return [
+        task for form in forms(lattice, move, needs) for task in _plan(form, orders[-1], statistics)
+    ]
 
-        def strips(order: int, form: Form = form) -> list[PlaneStrip]:
-            rest = (*_limits(lattice, orders[-1], statistics), statistics.names)
-            if form.is_mirror:
-                return [PlaneStrip(form, order, order // 2, 0, *rest)]
-            return [
-                PlaneStrip(form, order, width, rows, *rest)
-                for width in range(1, widest(form, order) + 1)
-                if (rows := _least_rows(lattice, width, statistics)) and rows <= order + 1
-                if form.regions(width)
-            ]
 
-        tasks += forecast.plan(strips, orders[-1])
-    return tasks
+def _boxes(form: Form, order: int, statistics: Statistics) -> dict[int, int]:
+    """The least rows of each width that may pass the filters."""
+    widths = range(1, widest(form, order) + 1)
+    rows = {width: _least_rows(form.lattice, width, statistics) for width in widths}
+    return {width: least for width, least in rows.items() if least and least <= order + 1}
+
+
+def _plan(form: Form, order: int, statistics: Statistics) -> Plan:
+    rest = (*_limits(form.lattice, order, statistics), statistics.names)
+    if form.is_mirror:
+        return forecast.plan(
+            lambda n: [PlaneStrip(form, n, n // 2, 0, *rest)], order, symmetric=True
+        )
+    boxes = _boxes(form, order, statistics)
+
+    def strips(lower: int) -> list[PlaneStrip]:
+        # Boxes shrink with the order. In the full ones, a low order would have few shapes or none.
+        scale, most = lower / order, widest(form, lower)
+        shrunk = {
+            math.ceil(width * scale): math.ceil(rows * scale) for width, rows in boxes.items()
+        }
+        return [
+            PlaneStrip(form, lower, width, rows, *rest)
+            for width, rows in shrunk.items()
+            if width <= most and form.regions(width)
+        ]
+
+    boxed = boxes != _boxes(form, order, Statistics())
+    return forecast.plan(strips, order, symmetric=form.moves > 1, boxed=boxed)
