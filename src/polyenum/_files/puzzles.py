@@ -84,7 +84,7 @@ def load_puzzle(path: Source, problem: int | None = None) -> Puzzle:
     with opened(path) as (file, name):
         data = read_all(file, printable(name))
     with called(printable(name)):
-        if _text(data[:1024]).lstrip().startswith(("{", "[")):
+        if name.lower().endswith(".json") or _text(data[:1024]).lstrip().startswith(("{", "[")):
             whole_number("problem", 1 if problem is None else problem, 1, 1)
             return read_puzzle(data)
         from polyenum._files.foreign.burrtools import read_problem
