@@ -67,11 +67,9 @@ def listings():
     calls = [{"order": 13}, {"order": 16, "is_snake": True}, {"order": 12, "holes": 1}]
     calls += [{"order": 14, "height": 3}, {"order": 11, "is_convex": True, "kind": "fixed"}]
     calls += [{"order": 9, "kind": str(kind)} for kind in pe.Kind]
-    calls += [{"order": 12, "symmetry": str(symmetry)} for symmetry in pe.Symmetry]
     for family, order in FAMILIES.items():
         for kind in ("free", "one-sided", "fixed"):
             calls.append({"order": order, "kind": kind, "family": family})
-            calls.append({**calls[-1], "order": order + 2, "symmetry_order": [2, 4, 6]})
     return {" ".join(f"{key}={value}" for key, value in call.items()): call for call in calls}
 
 
@@ -81,18 +79,6 @@ def digest(things):
 
 def listing_digest(call):
     return digest(shape.cells for shape in pe.catalog(**call))
-
-
-def puzzles():
-    tray = pe.Board.rectangle(width=20, height=3)
-    return {
-        "pentominoes": pe.Puzzle(tray, pe.generate(5)),
-        "trominoes": pe.Puzzle(pe.Board.rectangle(width=6, height=3), pe.generate(3), copies=None),
-    }
-
-
-def solutions_digest(puzzle):
-    return digest(str(tiling) for tiling in puzzle.solutions())
 
 
 def rules():

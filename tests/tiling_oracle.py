@@ -38,6 +38,11 @@ def form(spots):
 
 
 @cache
+def moved_forms(forms, move):
+    return frozenset(form([turned(spot, move) for spot in spots]) for spots in forms)
+
+
+@cache
 def piece_name(family, cells, kind):
     """A piece's kind and all its forms on a board of this family."""
     if family == "polycube":
@@ -126,48 +131,42 @@ class Plain:
         width, height, shift = (*self.torus, 0)[:3]
         return all(self.home(apply(move, p)) == (0, 0) for p in [(width, 0), (shift, height)])
 
-    def _piece_images(self, move):
-        """Each piece's image, which has its kind and copies; None if the set is not kept."""
-        usable = []
-        for (_, forms), (least, most) in zip(self.names, self.ranges, strict=True):
-            room = len(self.board) // len(next(iter(forms)))
-            usable.append((least, max(least, min(most, room))))
-        images = []
-        for number, (kind, forms) in enumerate(self.names):
-            image = kind, frozenset(form([turned(spot, move) for spot in f]) for f in forms)
-            if usable[number] == (0, 0):
-                images.append(number)
-            elif image in self.names and usable[self.names.index(image)] == usable[number]:
-                images.append(self.names.index(image))
-            else:
-                return None
-        return images
-
     def symmetries(self):
-        """Pairs of the pieces' images and the spots' images."""
+        """The board's: pairs of a move and the spots' images."""
         found = []
         for move in moves(self.family):
-            pieces = self._piece_images(move)
-            if pieces is None or (self.torus and not self._keeps_torus(move)):
+            if self.torus and not self._keeps_torus(move):
                 continue
             moved = {spot: turned(spot, move) for spot in self.board}
             for shift in {minus(spot[0], min(moved.values())[0]) for spot in self.board}:
                 image = {spot: self.wrap(shifted(moved[spot], shift)) for spot in self.board}
                 spare = {image[spot] for spot in self.optional}
                 if set(image.values()) == self.board and spare == self.optional:
-                    found.append((pieces, image))
+                    found.append((move, image))
         return found
 
     def classes(self, tilings):
-        """The number of each tiling's class under the symmetries."""
-        symmetries, number, count = self.symmetries(), {}, itertools.count()
+        """The number of each tiling's class: those that look like one of its images."""
+        symmetries, number, count, found = self.symmetries(), {}, itertools.count(), {}
+        look_of = cache(self._look)
         for tiling in tilings:
-            if tiling not in number:
+            look = frozenset(map(look_of, tiling))
+            if look not in number:
                 fresh = next(count)
-                for pieces, image in symmetries:
-                    moved = ((pieces[i], frozenset(map(image.get, spots))) for i, spots in tiling)
+                for move, image in symmetries:
+                    moved = (
+                        (kind, moved_forms(forms, move), frozenset(map(image.get, spots)))
+                        for kind, forms, spots in look
+                    )
                     number[frozenset(moved)] = fresh
-        return number
+            found[tiling] = number[look]
+        return found
+
+    def _look(self, placement):
+        """Its kind and spots; and on a torus, where those leave a doubt, the forms that it has."""
+        number, spots = placement
+        kind, forms = self.names[number]
+        return kind, frozenset(f for f in forms if self.torus and spots in self._fit([f])), spots
 
     def read(self, tiling):
         """One of polyenum's tilings in this module's terms. Asserts that it solves the puzzle."""

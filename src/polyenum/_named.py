@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from polyenum._geometry import names
@@ -13,7 +13,7 @@ Shape = TypeVar("Shape", bound=Polyform)
 
 
 class Lettered(Mapping[str, Shape]):
-    """A `MappingProxyType` in all that it does, but with a picture, which that type cannot have."""
+    """A mapping that cannot be changed, and shows its shapes in a notebook."""
 
     __slots__ = ("_shapes",)
 
@@ -26,36 +26,11 @@ class Lettered(Mapping[str, Shape]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._shapes)
 
-    def __reversed__(self) -> Iterator[str]:
-        return reversed(self._shapes)
-
     def __len__(self) -> int:
         return len(self._shapes)
 
-    # A dict's own views can be reversed, and print their contents.
-    def keys(self) -> KeysView[str]:
-        return self._shapes.keys()
-
-    def values(self) -> ValuesView[Shape]:
-        return self._shapes.values()
-
-    def items(self) -> ItemsView[str, Shape]:
-        return self._shapes.items()
-
-    def copy(self) -> dict[str, Shape]:
-        return self._shapes.copy()
-
-    def __or__(self, other: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {**self, **other}
-
-    def __ror__(self, other: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {**other, **self}
-
-    def __str__(self) -> str:
-        return str(self._shapes)
-
     def __repr__(self) -> str:
-        return f"mappingproxy({self._shapes!r})"
+        return repr(self._shapes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (self._shapes,)  # so that no stored pickle names this class
@@ -80,5 +55,5 @@ TETROMINOES = _polyominoes(names.TETROMINOES)
 SOMA = _polycubes(names.SOMA)
 """The seven pieces of Piet Hein's Soma cube: the polycubes of up to four cells that are not boxes.
 
-`A` and `B` are mirror images, so a puzzle of real pieces takes `kind="one-sided"`.
+`A` and `B` are mirror images.
 """

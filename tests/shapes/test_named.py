@@ -1,7 +1,6 @@
 """The sets of pieces that have letters."""
 
 import pickle
-from types import MappingProxyType
 from xml.etree import ElementTree
 
 import numpy as np
@@ -29,19 +28,8 @@ def test_a_notebook_shows_each_letter(pieces):
 
 
 @pytest.mark.parametrize("pieces", SETS)
-def test_a_set_behaves_as_a_mapping_proxy(pieces):
-    proxy = MappingProxyType(dict(pieces))
-    for use in [
-        repr,
-        str,
-        lambda m: m.copy(),
-        lambda m: (m == proxy, proxy == m, dict(proxy) == m, m != {}),
-        lambda m: (list((m | {"L": 1}).items()), list(({"L": 1} | m).items())),
-        lambda m: (m | pe.TETROMINOES, proxy | m),
-        lambda m: [list(reversed(view)) for view in (m, m.keys(), m.values(), m.items())],
-        lambda m: (repr(m.keys()), m.get("?"), "L" in m, len(m)),
-    ]:
-        assert use(pieces) == use(proxy)
+def test_a_set_is_a_mapping_that_cannot_change(pieces):
+    assert (pieces, repr(pieces)) == (dict(pieces), repr(dict(pieces)))
     assert pickle.loads(pickle.dumps(pieces)) == pieces
     with pytest.raises(TypeError):
         del pieces["L"]

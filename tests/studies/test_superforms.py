@@ -114,7 +114,7 @@ def test_any_two_cells_can_touch_so_none_need_only_join(lattice):
 
 
 def test_the_answer_depends_on_the_set_alone():
-    turned = [shape.rotate() for shape in reversed(pe.PENTOMINOES.values())] * 2
+    turned = [shape.rotate() for shape in reversed([*pe.PENTOMINOES.values()])] * 2
     assert superforms(turned, workers=3) == superforms(pe.PENTOMINOES, workers=1)
 
 

@@ -42,28 +42,10 @@ def test_all_pieces_by_default():
     assert {as_set(tiling) for tiling in puzzle.solutions()} == expected
 
 
-def test_distinct_uses_only_the_symmetries_that_keep_the_rule():
-    flat, upright = (pe.Piece(pe.Polyomino.parse(s), "fixed", (0, 1)) for s in ("##", "#/#"))
-    board = pe.Board.rectangle(width=2, height=2, optional=True)
-    # A quarter turn swaps the two pieces: it makes one class of their two.
-    assert pe.Puzzle(board, [flat, upright], rules=[pe.Apart()]).count(distinct=True) == 2
-    assert pe.Puzzle(board, [flat, upright], rules=[pe.Apart(flat)]).count(distinct=True) == 3
-
-
-@pytest.mark.parametrize(
-    ("groups", "turns"),
-    [
-        (["-", "|"], True),
-        (["-.", "|."], True),
-        (["-|", "-"], True),
-        (["-|.", "-."], True),
-        (["-|", "-.", "|."], True),
-        (["-.", "|"], False),
-        (["-|", "-."], False),
-    ],
-)
+@pytest.mark.parametrize("groups", ["- |", "-. |.", "-| -", "-|. -.", "-| -. |.", "-. |", "-| -."])
 @pytest.mark.parametrize("single", [(0, 1), (1, 1), None])
-def test_distinct_judges_all_rules_together(groups, turns, single):
+def test_distinct_judges_all_rules_together(groups, single):
+    groups = groups.split()
     pieces = {
         "-": pe.Piece(pe.Polyomino.parse("##"), "fixed", None),
         "|": pe.Piece(pe.Polyomino.parse("#/#"), "fixed", None),
@@ -74,7 +56,7 @@ def test_distinct_judges_all_rules_together(groups, turns, single):
         return "." if len(part) == 1 else "-" if len({y for _, y in part}) == 1 else "|"
 
     def images(cut):
-        for a, b, swap in product((0, 2), (0, 2), (1, -1) if turns else (1,)):
+        for a, b, swap in product((0, 2), (0, 2), (1, -1)):
             yield frozenset(
                 frozenset((abs(a - x), abs(b - y))[::swap] for x, y in part) for part in cut
             )

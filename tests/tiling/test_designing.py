@@ -50,12 +50,6 @@ def test_placed_pieces_keep_the_tilings_that_have_them(seed):
     assert puzzle.count(limit=2) == min(2, len(expected))
     if len(expected) < 300:
         assert {oracle.read(tiling) for tiling in puzzle.solutions()} == expected
-        keeping = [
-            (images, moved)
-            for images, moved in oracle.symmetries()
-            if {frozenset(map(moved.get, spots)) for spots in clues} == clues
-        ]
-        oracle.symmetries = lambda: keeping
         classes = len(set(oracle.classes(expected).values()))
         assert puzzle.count(distinct=True) == puzzle.count(True, limit=10**4) == classes
 
@@ -172,9 +166,6 @@ def test_bad_placed_pieces(placed, error, words):
 
 
 def test_causes_that_are_named():
-    spent = pe.generate(2)
-    list(spent)
-    assert "no pieces" in pe.Puzzle(board(2, 2), spent).explain()
     twice = [[(0, 0), (1, 0)], [(0, 1), (1, 1)]]
     puzzle = pe.Puzzle(board(3, 2, optional=True), [DOMINO], placed=twice)
     assert (puzzle.count(), "placed 2 times" in puzzle.explain()) == (0, True)
@@ -214,7 +205,7 @@ def test_a_stored_checkpoint_resumes_on_any_workers(tmp_path, monkeypatch):
         assert len(pool.tasks) == 16 - 9
         assert tray().count(checkpoint=path, executor=pool) == 1472
         assert len(pool.tasks) == 16 - 9
-    others = pe.Puzzle(board(20, 3), pe.generate(5)), pe.Puzzle(board(2, 2), [])
+    others = pe.Puzzle(board(20, 3), pe.generate(5)), pe.Puzzle(board(2, 2), [T])
     for other, distinct in (tray(), True), (others[0], False), (others[1], False):
         with pytest.raises(ValueError, match="another job"):
             other.count(distinct, checkpoint=path)

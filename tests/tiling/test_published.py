@@ -62,7 +62,7 @@ def test_soma_cube():
     assert (puzzle.count(), puzzle.count(distinct=True)) == (11520, 240)
     tilings = [oracle.read(tiling) for tiling in puzzle.solutions(distinct=True)]
     classes = oracle.classes(tilings)
-    assert (len(classes), len(set(classes.values()))) == (11520, 240)
+    assert len(tilings) == len(set(classes.values())) == 240
 
 
 @pytest.mark.parametrize(

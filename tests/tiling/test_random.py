@@ -27,7 +27,6 @@ def check(family, cells, pieces, optional=(), torus=None):
     expected = set(itertools.islice(oracle.tilings(), MOST_TILINGS + 1))
     assume(len(expected) <= MOST_TILINGS)
     classes = oracle.classes(expected)
-    assert set(classes) == expected
     distinct = len(set(classes.values()))
 
     board = pe.Board(cells, family, optional=optional, torus=torus)

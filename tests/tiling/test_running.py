@@ -2,10 +2,12 @@
 
 import itertools
 import threading
+import tracemalloc
 
 import pytest
 
 import polyenum as pe
+from polyenum._tiling.exact.cover import Cover
 
 from support import run_python
 from tiling_oracle import plain
@@ -115,3 +117,46 @@ def test_progress_goes_to_stderr(capsys):
     assert pe.Puzzle(rectangle(20, 3), PENTOMINOES).count(progress=True) == 8
     out, err = capsys.readouterr()
     assert (out, "%" in err) == ("", True)
+
+
+@pytest.mark.parametrize("options", [{}, {"rules": [pe.Apart()]}, {"placed": [[(0, 0), (0, 1)]]}])
+def test_the_limits_hold_while_placements_are_listed(options):
+    puzzle = pe.Puzzle(rectangle(28, 28), [*pe.generate(2), *pe.generate(6)], None, None, **options)
+    for ask in (puzzle.solve, puzzle.count, lambda **more: puzzle.count(True, limit=2, **more)):
+        with pytest.raises(TimeoutError):
+            ask(timeout=0)
+    with pytest.raises(MemoryError, match="max_memory"):
+        puzzle.count(max_memory=10**6)
+    assert "placements" not in vars(puzzle._layout)
+
+
+@pytest.mark.parametrize("limit", [None, 2])
+@pytest.mark.parametrize("memory", [3000, 960_000])
+def test_running_out_of_memory_names_the_option(memory, limit):
+    puzzle = pe.Puzzle(rectangle(15, 10), [pe.PENTOMINOES["Y"]], copies=None)
+    with pytest.raises(MemoryError, match="max_memory") as caught:
+        puzzle.count(limit=limit, max_memory=memory)
+    assert "order" not in str(caught.value)
+
+
+def test_the_symmetries_of_a_large_torus_take_little_memory():
+    torus = pe.Board.rectangle(width=24, height=24, torus=True)
+    puzzle = pe.Puzzle(torus, pe.generate(2), copies=None)
+    tracemalloc.start()
+    try:
+        assert puzzle.count(True, limit=2, max_memory=10**8) == 2
+        assert tracemalloc.get_traced_memory()[1] < 10**8
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_large_board_is_listed_without_a_search(monkeypatch):
+    monkeypatch.delattr(Cover, "solver")
+    tilings = pe.Puzzle(rectangle(80, 80), pe.generate(2), copies=None).solutions()
+    assert len(set(itertools.islice(tilings, 3))) == 3
+
+
+def test_a_stored_count_of_free_solids_opens_for_real_ones(tmp_path):
+    cube, path = pe.Board.box(width=3, height=3, depth=3), tmp_path / "run"
+    assert pe.Puzzle(cube, pe.SOMA, "free").count(True, checkpoint=path) == 563
+    assert pe.Puzzle(cube, pe.SOMA).count(True, checkpoint=path) == 240

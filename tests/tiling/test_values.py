@@ -23,6 +23,50 @@ def test_pieces_are_equal_as_their_kind_says():
     assert not any(a == b for a, b in itertools.combinations([pe.Piece(L), *others], 2))
 
 
+def test_a_piece_takes_from_its_puzzle_what_it_does_not_state():
+    given = {
+        "a": pe.Piece(L),
+        "b": pe.Piece(J, "free", name="j"),
+        "c": pe.Piece(DOMINO, copies=None),
+    }
+    for pieces in (given, pickle.loads(pickle.dumps(given))):
+        found = [(p.name, p.kind, p.copies) for p in pe.Puzzle(BOARD, pieces, "fixed", 2).pieces]
+        assert found == [("a", "fixed", 2), ("j", "free", 2), ("c", "fixed", None)]
+    square = pe.Board.rectangle(width=4, height=4)
+    assert pe.Puzzle(square, [pe.Piece(DOMINO, name="d", color="red")], copies=None).count() == 36
+
+
+def test_with_no_kind_a_piece_moves_as_a_real_one():
+    box = pe.Board.box(width=2, height=2, depth=2)
+    assert [piece.kind for piece in pe.Puzzle(box, [L, pe.SOMA["A"]]).pieces] == [
+        "free",
+        "one-sided",
+    ]
+    assert pe.Piece(pe.SOMA["A"]) != pe.Piece(pe.SOMA["B"])
+    by_a, _ = pe.common_multiple(pe.SOMA["A"], pe.SOMA["B"])
+    assert len(by_a.placements) == 2
+
+
+def test_a_rule_names_a_piece_as_the_puzzle_does():
+    piece = pe.Piece(L, name="L")
+    assert pe.Puzzle(BOARD, [piece], "one-sided", 2, rules=[pe.Apart(piece)]).count() == 0
+
+
+def test_a_puzzle_is_its_parts():
+    board, clue = pe.Board.parse("dd??/????"), [(3, 0), (2, 0)]
+    puzzle = pe.Puzzle(board, {"d": DOMINO}, copies=(2, 3), rules=pe.Apart(), placed=[clue])
+    assert (puzzle.board, puzzle.rules, puzzle.placed) == (
+        board,
+        (pe.Apart(),),
+        (((2, 0), (3, 0)),),
+    )
+    parts = {"pieces": puzzle.pieces, "rules": puzzle.rules, "placed": puzzle.placed}
+    assert len({puzzle, pe.Puzzle(board, **parts), pickle.loads(pickle.dumps(puzzle))}) == 1
+    for change in ({"pieces": [DOMINO]}, {"rules": ()}, {"placed": ()}):
+        assert pe.Puzzle(board, **parts | change) != puzzle
+    assert pe.Puzzle(BOARD, {"a": J, "b": L}) == PUZZLE
+
+
 def test_equal_pieces_are_interchangeable():
     assert pe.Puzzle(BOARD, [L, J]).count() == PUZZLE.count() == 2
     assert pe.Puzzle(BOARD, [L, pe.Piece(L, "one-sided")]).count() == 2

@@ -31,7 +31,7 @@ def common_multiple(
     b: Polyform,
     most_copies: int = 4,
     *,
-    kind: str = "free",
+    kind: str | None = None,
     timeout: float | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -42,7 +42,7 @@ def common_multiple(
         a: A shape of at most 100 cells.
         b: Another, of the same family.
         most_copies: Of either shape, up to 64. The result is None if no figure has so few.
-        kind: The moves that the copies may make.
+        kind: The moves that the copies may make; by default, those of a real piece.
         timeout: The seconds after which to raise `TimeoutError`.
         workers: The number of threads; by default, one for each CPU that the process may use.
         progress: Whether to show a bar; by default, for long work in a terminal or a notebook.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from polyenum._geometry.lattices import Site
 from polyenum._ground.advice import printable
 from polyenum._shape import Polyomino
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.piece import Piece
 
@@ -63,7 +64,7 @@ def _areas(layout: Layout) -> str | None:
 
 def areas(layout: Layout) -> list[int]:
     """The numbers of cells that a tiling might cover, largest first."""
-    most = len({cell for _, cells in layout.placements for cell in cells})
+    most = len({cell for _, cells in paced(layout.placements) for cell in cells})
     totals = 1  # bit k stands for k cells
     for piece, (least, top) in zip(layout.pieces, layout.ranges, strict=True):
         totals <<= least * len(piece.shape)
@@ -94,14 +95,14 @@ def _too_many_placed(layout: Layout) -> str | None:
 
 
 def _misfits(layout: Layout) -> Objection | None:
-    placed = {piece for piece, _ in layout.placements}
+    placed = {piece for piece, _ in paced(layout.placements)}
     for index, piece in enumerate(layout.pieces):
         if layout.ranges[index][0] and index not in placed:
             free = with_flips(layout)
             fits = free is not None and any(index == other for other, _ in free.placements)
             because = f", because {forbidden_moves(layout)}" if fits else ""
             return Objection(f"The piece {_name(piece)} fits nowhere on the board{because}.", fits)
-    covered = {cell for _, cells in layout.placements for cell in cells}
+    covered = {cell for _, cells in paced(layout.placements) for cell in cells}
     for number, site in enumerate(layout.sites):
         if number not in covered and site not in layout.optional:
             free = with_flips(layout)
@@ -130,7 +131,7 @@ def _colourings(layout: Layout) -> Iterator[str]:
     for cause, counted, value in tests:
         values = [value(site) for site in layout.sites]
         sums: list[set[int]] = [set() for _ in layout.pieces]
-        for piece, cells in layout.placements:
+        for piece, cells in paced(layout.placements):
             sums[piece].add(sum(map(values.__getitem__, cells)))
         spare = [value(site) for site in layout.optional]
         least = sum(values) - sum(v for v in spare if v > 0)

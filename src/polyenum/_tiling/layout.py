@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,11 +17,15 @@ from polyenum._geometry.symmetry import AnyKind, Kind, Matrix
 from polyenum._ground.caching import cached_property
 from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover, Option
+from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.piece import Piece
 
 Sites = tuple[Site, ...]
+Placed = tuple[int, tuple[int, ...]]  # the numbers of a piece and of its cells
 MOST_WORK = 50_000_000  # board cells times the cells of all orientations of all pieces
 BATCH = 1 << 16  # sites looked up at once
+# About the bytes that Python takes for a placement or an option, and for each cell of it.
+BYTES_EACH, BYTES_A_CELL = 300, 50
 
 
 class Layout:
@@ -78,42 +84,63 @@ class Layout:
         if torus := self.board._torus:
             x, y = torus.wrap(self.lattice, x, y, cls)
         for known, column in zip(values, (x, y, z, cls), strict=True):
-            rank = np.minimum(np.searchsorted(known, column), len(known) - 1)
+            rank = _ranks(known, column)
             key, found = key * len(known) + rank, found & (known[rank] == column)
-        place = np.minimum(np.searchsorted(keys, key), len(keys) - 1)
+        place = _ranks(keys, key)
         return np.where(found & (keys[place] == key), order[place], -1)
 
     @cached_property
-    def placements(self) -> list[tuple[int, tuple[int, ...]]]:
-        """Each piece's number and cells, in the order of their first cells."""
-        alike: dict[tuple[int, int], list[tuple[int, Sites]]] = {}
-        for index, orientations in enumerate(self.orientations):
-            for sites in orientations if self.ranges[index][1] else ():
-                alike.setdefault((sites[0][3], len(sites)), []).append((index, sites))
-        found: set[tuple[tuple[int, ...], int]] = set()
-        for (cls, size), group in alike.items():
-            anchors = self.array[self.array[:, 3] == cls]
-            step = 1 + BATCH // (1 + len(anchors) * size)
-            for start in range(0, len(group), step):
-                owners, shapes = map(np.array, zip(*group[start : start + step], strict=True))
-                laid = (shapes - shapes[:, :1])[:, None] + anchors[:, None]
-                cells = np.sort(self.numbers(laid), axis=2)
+    def owners(self) -> NDArray[np.int64]:
+        """The piece of each orientation, when all of them are numbered in one run."""
+        return np.repeat(np.arange(len(self.pieces)), [len(own) for own in self.orientations])
+
+    @cached_property
+    def stacks(self) -> list[tuple[NDArray[np.int64], NDArray[np.int64]]]:
+        """The numbers and the sites of the orientations on offer, by size and first class."""
+        alike: dict[tuple[int, int], dict[int, Sites]] = {}
+        for index, sites in enumerate(itertools.chain(*self.orientations)):
+            if self.ranges[self.owners[index]][1]:
+                alike.setdefault((sites[0][3], len(sites)), {})[index] = sites
+        return [(np.array([*own]), np.array([*own.values()])) for own in alike.values()]
+
+    def laid(self, sites: NDArray[np.int64]) -> Iterator[tuple[NDArray[np.int64], list[Placed]]]:
+        """Batches of the ways to lay a piece with its first site on one of these: the numbers of
+        the orientation and of that site, and the placement. On a torus, some may be equal."""
+        for own, shapes in self.stacks:
+            anchors = np.flatnonzero(sites[:, 3] == shapes[0, 0, 3])
+            count, step = len(own) * len(anchors), 1 + BATCH // shapes.shape[1]
+            steps = shapes - shapes[:, :1]
+            for start in paced(range(0, count, step), 1):
+                rows, columns = np.divmod(np.arange(start, min(start + step, count)), len(anchors))
+                cells = np.sort(self.numbers(steps[rows] + sites[anchors[columns], None]), axis=1)
                 # On a torus a piece may wrap round onto itself.
-                fits = (cells[..., 0] >= 0) & (cells[..., 1:] != cells[..., :-1]).all(axis=2)
-                rows = map(tuple, cells[fits].tolist())
-                found.update(zip(rows, owners.repeat(fits.sum(axis=1)).tolist(), strict=True))
-        if taken := set().union(*self.placed):
-            found = {each for each in found if taken.isdisjoint(each[0]) or each[0] in self.placed}
-        return [(index, cells) for cells, index in sorted(found)]
+                fits = (cells[:, 0] >= 0) & (cells[:, 1:] != cells[:, :-1]).all(axis=1)
+                laid = np.column_stack([own[rows], anchors[columns]])[fits]
+                pieces = self.owners[laid[:, 0]].tolist()
+                yield laid, list(zip(pieces, map(tuple, cells[fits].tolist()), strict=True))
+
+    @cached_property
+    def placements(self) -> list[Placed]:
+        """Each piece's number and cells, in the order of their cells."""
+        taken = set().union(*self.placed)
+        starting: list[list[Placed]] = [[] for _ in self.sites]
+        for _, placements in self.laid(self.array):
+            reserve(_bytes(placements))
+            for each in placements:
+                if not taken or taken.isdisjoint(each[1]) or each[1] in self.placed:
+                    starting[each[1][0]].append(each)
+        once = set if self.board.torus else iter
+        key = itemgetter(1, 0)
+        return [each for own in paced(starting, 16) for each in sorted(once(own), key=key)]
 
     @cached_property
     def fitting_placed(self) -> dict[tuple[int, ...], list[int]]:
         """For the cells of each piece that is already placed, which pieces it may be."""
-        found: dict[tuple[int, ...], list[int]] = {cells: [] for cells in sorted(self.placed)}
-        for piece, cells in self.placements if found else ():
-            if cells in found:
-                found[cells].append(piece)
-        return found
+        found: dict[tuple[int, ...], set[int]] = {cells: set() for cells in sorted(self.placed)}
+        for _, placements in self.laid(self.array[[*itertools.chain(*found)]]) if found else ():
+            for piece, cells in placements:
+                found.get(cells, set()).add(piece)
+        return {cells: sorted(pieces) for cells, pieces in found.items()}
 
     def matching(self, wanted: Polyform | Piece) -> set[int]:
         """The pieces that are this one, whatever their copies, or that can take this shape."""
@@ -128,16 +155,29 @@ class Layout:
             raise ValueError(f"{wanted!r} is not among the puzzle's pieces")
         return found
 
-    def cover(self) -> Cover:
+    def cover(self, rules: int) -> Cover:
+        """With room reserved for so many rules, each of which copies the options."""
+        reserve((1 + rules) * _bytes(self.placements))
         bounds = [(int(site not in self.optional), 1) for site in self.sites]
         options = [
             Option(dict.fromkeys((*cells, len(bounds) + piece), 1), (number,))
-            for number, (piece, cells) in enumerate(self.placements)
+            for number, (piece, cells) in enumerate(paced(self.placements))
         ]
         # More copies than cells cannot be placed, so the kernel need not hold the true number.
         most = len(bounds) + 1
         copies = [(min(a, most), min(b, most)) for a, b in self.ranges]
         return Cover(bounds + copies, options, swept=len(bounds))
+
+
+def _ranks(known: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where each value is among sorted, unequal ones; any place for one that is not there."""
+    has_gaps = known[-1] - known[0] >= len(known)
+    ranks = np.searchsorted(known, values) if has_gaps else np.maximum(values - known[0], 0)
+    return np.minimum(ranks, len(known) - 1)
+
+
+def _bytes(placements: Sequence[Placed]) -> int:
+    return sum(BYTES_EACH + BYTES_A_CELL * len(cells) for _, cells in placements)
 
 
 def check_work(work: int) -> None:
@@ -148,7 +188,7 @@ def check_work(work: int) -> None:
         )
 
 
-def image(lattice: Lattice, move: Matrix, sites: Sequence[Site]) -> Sites:
+def _image(lattice: Lattice, move: Matrix, sites: Sequence[Site]) -> Sites:
     """Some sites after a move, sorted and pushed against the axes."""
     moved = lattice.moved(move, np.array(sites))
     moved[:, :3] -= moved[:, :3].min(axis=0)
@@ -165,11 +205,11 @@ def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[S
     elif own.of_squares and lattice.is_checkered:
         # A plain piece may lie on either colour.
         ways = [[lattice.site_of((x + dx, y)) for x, y, _, _ in sites] for dx in (0, 1)]
-        return tuple(sorted({image(lattice, m, way) for m in lattice.kinds[kind] for way in ways}))
+        return tuple(sorted({_image(lattice, m, way) for m in lattice.kinds[kind] for way in ways}))
     elif own is not lattice:
         alike = (own.axes, own.of_sticks) == (lattice.axes, lattice.of_sticks)
         found = [lattice.site_at(own.vertices(site)) if alike else None for site in sites]
         if None in found:
             raise ValueError(f"a {own.family} cannot lie on a {lattice.family} board")
         sites = [site for site in found if site]
-    return tuple(sorted({image(lattice, move, sites) for move in lattice.kinds[kind]}))
+    return tuple(sorted({_image(lattice, move, sites) for move in lattice.kinds[kind]}))

@@ -158,7 +158,8 @@ def resolved(pieces: Any, kind: str | None = None, copies: Copies = 1) -> tuple[
             raise ValueError(f"a piece has at most {MOST_BOARD_CELLS:,} cells")
         name = key if key and isinstance(key, str) else None
         offered: dict[str, Any] = {"kind": kind or piece.kind, "copies": copies, "name": name}
-        found.append(Piece(piece.shape, **offered | piece._stated | piece._looks))
+        offered.update(piece._stated, **piece._looks)
+        found.append(Piece(piece.shape, **offered))
     return tuple(found)
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from fractions import Fraction
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -12,40 +14,45 @@ from polyenum._geometry.symmetry import AnyKind, Kind
 from polyenum._ground.caching import cached_property
 from polyenum._running import Control, Runner, Task
 from polyenum._running.kinds import Digested, digest
-from polyenum._tiling import explain, symmetry
-from polyenum._tiling.exact import counting, solving
+from polyenum._tiling import explain
+from polyenum._tiling.exact import classes, counting, solving
 from polyenum._tiling.exact.cover import Cover
+from polyenum._tiling.exact.limits import bounded, reserve
 from polyenum._tiling.exact.search import Check
 from polyenum._tiling.exact.solving import Forms, Placements, Race
 from polyenum._tiling.explain import Objection
-from polyenum._tiling.layout import Layout
+from polyenum._tiling.layout import BYTES_EACH, Layout
 from polyenum._tiling.rules.base import Rule, Tours
+from polyenum._tiling.symmetry import MOST_IMAGES, Symmetries
 
 MANY_COPIES = 6  # from here on, sub-boards of a flat board come back often enough for a sweep
 MOST_SUPPLIES = 10_000  # ways for the limited pieces to be partly used, in a sweep
-MOST_IMAGES = 20_000_000  # placements times symmetries, that are worth making just to save time
 MANY_TILINGS = 100_000  # as a limit: more than are worth visiting if a sweep can count them
 BRIEF_ROUNDS = 3  # of a race, which `explain` spends
 
 
-class _RulesCheck(Digested):
-    """Whether a solution keeps the rules that the search does not know."""
+class _Check(Digested):
+    """Whether a solution keeps the rules that the search does not know, and with `distinct`,
+    whether it is the one that stands for its class."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, distinct: AnyKind | None = None) -> None:
+        self._problem, self._distinct = problem, distinct
 
     def __call__(self, placements: Sequence[int], control: Control) -> bool:
-        return self._problem.tours(placements, control) is not None
+        problem, kind = self._problem, self._distinct
+        if kind and not problem.symmetries(kind).is_first(placements, control):
+            return False
+        return problem.tours(placements, control) is not None
 
     @property
     def digest(self) -> str:
-        return self._problem.digest
+        return self._problem.digest + (self._distinct or "")
 
 
 class Problem:
     def __init__(self, layout: Layout, rules: Sequence[Rule]) -> None:
         self.layout, self.rules = layout, rules
-        self._breakings: dict[AnyKind, symmetry.Breaking] = {}
+        self._symmetries: dict[AnyKind, Symmetries] = {}
         self._solvable: bool | None = None  # once a search has told
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -68,7 +75,7 @@ class Problem:
 
     @cached_property
     def cover(self) -> Cover:
-        cover = self.layout.cover()
+        cover = self.layout.cover(len(self.rules))
         for rule in self.rules:
             cover = rule._constrain(self.layout, cover)
         return cover
@@ -87,14 +94,17 @@ class Problem:
             cover = rule._guide_finding(self.layout, cover)
         return cover
 
-    def _breaking(self, kind: AnyKind) -> symmetry.Breaking:
-        """With the puzzle's symmetries among the moves of a kind."""
-        if kind not in self._breakings:
+    def symmetries(self, kind: AnyKind) -> Symmetries:
+        """Those among the moves of a kind."""
+        if kind not in self._symmetries:
             layout, rules = self.layout, self.rules
-            found = symmetry.symmetries(layout, layout.lattice.kinds[kind])
-            group = [g for g in found if all(rule._keeps(layout, g, rules) for rule in rules)]
-            self._breakings[kind] = symmetry.Breaking(layout, group)
-        return self._breakings[kind]
+            self._symmetries[kind] = Symmetries(
+                layout,
+                self.cover,
+                layout.lattice.kinds[kind],
+                lambda pieces: all(rule._keeps(layout, pieces.tolist(), rules) for rule in rules),
+            )
+        return self._symmetries[kind]
 
     def _reduced(self, cover: Cover) -> Cover:
         """With fewer solutions that stand for all, where that is cheap."""
@@ -102,7 +112,7 @@ class Problem:
         most = len(layout.lattice.group) * (len(layout.sites) if layout.board.torus else 1)
         if (1, 1) not in layout.ranges or most * len(layout.placements) > MOST_IMAGES:
             return cover
-        return self._breaking(Kind.FREE).applied(cover)
+        return self.symmetries(Kind.FREE).broken(cover)
 
     def tours(self, placements: Sequence[int], control: Control) -> Tours | None:
         tours: Tours = ()
@@ -114,7 +124,7 @@ class Problem:
 
     @property
     def check(self) -> Check | None:
-        return _RulesCheck(self) if any(rule._filters for rule in self.rules) else None
+        return _Check(self) if any(rule._filters for rule in self.rules) else None
 
     @cached_property
     def _may_sweep(self) -> bool:
@@ -149,14 +159,10 @@ class Problem:
         """Forms whose solutions are the tilings, or one from each class, and weigh 1."""
         if distinct is None:
             return self._forms(self._guided, reduces=False)
-        breaking = self._breaking(distinct)
-
-        def is_new(placements: Sequence[int], control: Control) -> bool:
-            return breaking.is_first(placements) and self.tours(placements, control) is not None
-
-        cover = breaking.applied(self._guided, weighed=False)
-        swept = self._may_sweep and self._swept(breaking.applied(self.cover, weighed=False))
-        return Forms(cover, cover, swept or None, is_new)
+        symmetries = self.symmetries(distinct)
+        cover = symmetries.broken(self._guided, weighed=False)
+        swept = self._may_sweep and self._swept(symmetries.broken(self.cover, weighed=False))
+        return Forms(cover, cover, swept or None, _Check(self, distinct))
 
     def solutions(
         self, distinct: AnyKind | None, runner: Runner
@@ -165,63 +171,81 @@ class Problem:
             yield from solving.listing(self._each_once(distinct), runner)
 
     def solve(self, seed: int | None, runner: Runner) -> Placements | None:
-        if self.objection:
-            return None
-        found = Race(self._forms(self.for_finding, seed is None), seed).find(runner)
+        with bounded(runner):
+            if self.objection:
+                return None
+            found = Race(self._forms(self.for_finding, seed is None), seed).find(runner)
         self._solvable = found is not None
-        return found
+        return found.placements if found else None
 
     def fullest(self, seed: int | None, runner: Runner) -> Placements | None:
         """Each area that the pieces can make is tried, from the largest down."""
-        layout = self.layout
-        for area in () if self.objection else explain.areas(layout):
-            cover = self.cover.with_gaps(len(layout.sites) - area)
-            swept = cover if self._may_sweep else None
-            race = Race(Forms(cover, self._reduced(cover), swept, self.check), seed)
-            if (found := race.find(runner, grace=0)) is not None:
-                return found
+        with bounded(runner):
+            for area in () if self.objection else explain.areas(self.layout):
+                cover = self.cover.with_gaps(len(self.layout.sites) - area)
+                swept = cover if self._may_sweep else None
+                race = Race(Forms(cover, self._reduced(cover), swept, self.check), seed)
+                if found := race.find(runner):
+                    return found.placements
         return None
 
     def is_solvable(self) -> bool | None:
         """None if a brief search cannot tell."""
         if self._solvable is None and not self.objection:
             race = Race(self._forms(self.for_finding))
-            found = race.find(Runner(1, progress=False), BRIEF_ROUNDS, grace=0)
+            found = race.find(Runner(1, progress=False), BRIEF_ROUNDS)
             self._solvable = True if found is not None else False if race.finished else None
         return False if self.objection else self._solvable
 
     def count(self, distinct: AnyKind | None, limit: int | None, runner: Runner) -> int:
-        if self.objection:
-            runner.gather([])  # which refuses another job's checkpoint
-            return 0
-        if limit is None:
-            found = self._count_all(distinct, runner)
-        elif limit > MANY_TILINGS and self._suits_sweep:
-            found = min(limit, self._count_all(distinct, runner))
-        else:
-            forms = self._each_once(distinct) if distinct else self._forms(self._guided)
-            found = Race(forms).count(limit, runner)
+        with bounded(runner):
+            if self.objection:
+                runner.gather([])  # which refuses another job's checkpoint
+                return 0
+            if limit is None:
+                found = self._count_all(distinct, runner)
+            elif limit > MANY_TILINGS and self._suits_sweep:
+                found = min(limit, self._count_all(distinct, runner))
+            else:
+                forms = self._each_once(distinct) if distinct else self._forms(self._guided)
+                found = Race(forms).count(limit, runner)
         self._solvable = found > 0
         return found
 
     def _count_all(self, distinct: AnyKind | None, runner: Runner) -> int:
-        """By Burnside's lemma, the mean number of tilings that a symmetry leaves as they are."""
-        group = self._breaking(distinct).group if distinct else []
-        others = [g for g in group if (g.placements != np.arange(len(g.placements))).any()]
-        known, tasks = self._counting(self.cover, self._reduced(self._guided), runner)
-        trivial, whole = max(1, len(group) - len(others)), len(tasks)
-        total = trivial * known
-        for g in others:
-            if symmetry.may_be_invariant(self.layout, g):
-                cover = symmetry.invariant(self.cover, g)
-                known, more = self._counting(cover, cover, runner)
-                total, tasks = total + known, tasks + more
-        counts = runner.gather(tasks)
-        total += trivial * sum(counts[:whole]) + sum(counts[whole:])
-        found, rest = divmod(total, max(1, len(group)))
-        if rest:
+        if (parts := self._parts(distinct) if distinct else [(self.cover, Fraction(1))]) is None:
+            forms = self._each_once(distinct)
+            return sum(runner.gather(counting.by_search(forms.whole, forms.check, runner)))
+        total, tasks, weights = Fraction(), list[Task[int]](), list[Fraction]()
+        for cover, weight in parts:
+            searched = self._reduced(self._guided) if cover is self.cover else cover
+            known, more = self._counting(cover, searched, runner)
+            if more and cover is not self.cover:  # the tasks hold on to it
+                reserve(2 * BYTES_EACH * len(cover.options))
+            total += weight * known
+            tasks += more
+            weights += [weight] * len(more)
+        total += sum(map(mul, weights, runner.gather(tasks)))
+        if total.denominator != 1:
             raise ArithmeticError("the counts of symmetric tilings disagree")
-        return found
+        return int(total)
+
+    def _parts(self, distinct: AnyKind) -> Iterable[tuple[Cover, Fraction]] | None:
+        """Problems whose counts, weighed, add up to the classes; None if they are too many."""
+        symmetries, same = self.symmetries(distinct), np.arange(len(self.layout.placements))
+        partial = (g.tolist() for g in symmetries.maps() if not symmetries.is_total(g))
+        terms = classes.terms(self.cover, sum(map(symmetries.is_total, symmetries.maps())), partial)
+        still = sum(np.array_equal(g, same) for g in symmetries.maps())
+
+        def parts(cover: Cover, weight: Fraction) -> Iterator[tuple[Cover, Fraction]]:
+            yield cover, still * weight
+            for g in symmetries.maps():
+                if not np.array_equal(g, same) and symmetries.may_fix(g):
+                    yield classes.fixed(cover, g.tolist()), weight
+
+        if terms is None:
+            return None
+        return (part for term in terms.items() if term[1] for part in parts(*term))
 
     def _counting(
         self, plain: Cover, searched: Cover, runner: Runner

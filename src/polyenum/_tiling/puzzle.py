@@ -7,7 +7,7 @@ import os
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any
 
 from polyenum._board import Board
@@ -21,6 +21,7 @@ from polyenum._ground.pickles import PICKLE_VERSION, check_version
 from polyenum._running import Checkpoint, Runner, Task, run_stoppably
 from polyenum._shape import Pictured, Polyform
 from polyenum._tiling import explain
+from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.explain import Objection
 from polyenum._tiling.layout import Layout, Sites, check_work
 from polyenum._tiling.piece import Copies, Piece, handed_out, pooled, read_copies, resolved
@@ -95,8 +96,8 @@ class Puzzle(Pictured):
                     " a placed piece must be among the puzzle's"
                 )
         self._problem = Problem(layout, self._rules)
-        if self._rules:
-            _ = self._problem.cover  # a rule that cannot apply says so now
+        for rule in rules:
+            rule._constrain(layout, Cover())  # one that cannot apply says so now
         self._written: dict[tuple[int, ...], tuple[Cell, ...]] = {}  # cells that tilings have used
 
     @staticmethod
@@ -174,22 +175,21 @@ class Puzzle(Pictured):
         progress: bool | None = None,
         executor: Executor | None = None,
         checkpoint: str | os.PathLike[str] | None = None,
-        max_memory: int | None = None,
+        max_memory: int | str | None = None,
     ) -> int:
         """The number of tilings.
 
         Args:
-            distinct: Count as one those that a symmetry of the board, the pieces and the rules
-                maps onto each other. A kind allows only its own moves, so `"one-sided"` keeps
-                mirror images apart.
-            limit: Stop at so many. A puzzle has a unique solution if `count(limit=2)` is 1.
+            distinct: Count two as one if a symmetry of the board maps one to the other. A kind
+                allows only its own moves, so `"one-sided"` keeps mirror images apart.
+            limit: Stop at so many. A solution is unique if `count(distinct=True, limit=2)` is 1.
             timeout: The seconds after which to raise `TimeoutError`.
             workers: The number of threads; by default, one for each CPU that the process may use.
             progress: Whether to show a bar; by default, for long work on a terminal or notebook.
             executor: Runs the tasks in place of polyenum's own threads. It is left open.
             checkpoint: A file that records finished work. The same call resumes from it.
-            max_memory: The most bytes for the tables of all running tasks, or of each task on an
-                executor; by default, most of what is free.
+            max_memory: The most memory, in bytes or as in `"2GB"`, for the placements and all
+                running tasks, or for each task on an executor; by default, most of what is free.
 
         Examples:
             >>> from polyenum import Board, Puzzle, generate
@@ -210,8 +210,7 @@ class Puzzle(Pictured):
                     )
                 )
         if checkpoint is not None:
-            job = {"call": "Puzzle.count", "distinct": kind, "puzzle": self._problem.digest}
-            runner.checkpoint = Checkpoint(checkpoint, job)
+            runner.checkpoint = self._checkpoint(checkpoint, kind)
         return self._problem.count(kind, limit, runner)
 
     def solutions(
@@ -312,6 +311,22 @@ class Puzzle(Pictured):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restore, (PICKLE_VERSION, self.board, self.pieces, self.rules, self.placed)
+
+    def _checkpoint(self, path: str | os.PathLike[str], distinct: AnyKind | None) -> Checkpoint:
+        def of(problem: Problem) -> Checkpoint:
+            job = {"call": "Puzzle.count", "distinct": distinct, "puzzle": problem.digest}
+            return Checkpoint(path, job)
+
+        if self.board._lattice.physical_kind != Kind.FREE:
+            # In stored files, solids of no stated kind are free. To take one is safe, as a result
+            # serves only a task with the very same problem.
+            free = pooled(Piece(piece.shape, Kind.FREE, piece.copies) for piece in self.pieces)
+            with suppress(ValueError):
+                stored = of(Problem(Layout(self.board, free, self._layout.lying), self.rules))
+                if os.path.exists(path):
+                    stored.load([])
+                    return stored
+        return of(self._problem)
 
     def _distinct(self, distinct: bool | str) -> AnyKind | None:
         lattice = self._layout.lattice

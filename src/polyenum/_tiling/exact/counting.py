@@ -22,12 +22,12 @@ SWEEP_MEMORY = 1 << 28  # bytes; how many states there will be is not known befo
 
 def at_once(searched: Cover, swept: Cover, runner: Runner) -> int | None:
     """The count, if either method gives it in a moment."""
+    if swept.is_hopeless:
+        return 0
 
     def attempt(control: Control) -> int | None:
         try:
-            found = (
-                0 if swept.is_hopeless else sweeper(swept, control)[0].count(BRIEF_SWEEP, control)
-            )
+            found = sweeper(swept, control)[0].count(BRIEF_SWEEP, control)
             if found is None and searched.memory <= LARGE:
                 search = Search(searched)
                 total = search.count(BRIEF_SEARCH, control)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
@@ -17,12 +17,13 @@ from polyenum._ground.constants import MEMORY
 from polyenum._kernels.cover import _cover
 from polyenum._running import Control
 from polyenum._running.kinds import Digested, as_json
+from polyenum._tiling.exact.limits import paced
 
 NO_LINK = (-1, -1)
 
 
 class Option(NamedTuple):
-    uses: Mapping[int, int]  # the units that it takes of each item
+    uses: dict[int, int]  # the units that it takes of each item
     placements: tuple[int, ...]  # that it stands for, by their numbers in the layout
     link: tuple[int, int] = NO_LINK  # two points that it joins, numbered from 0
     weight: int = 1  # how many solutions each one with this option stands for
@@ -57,16 +58,16 @@ class Cover(Digested):
         self.bounds.append((least, most))
         return len(self.bounds) - 1
 
-    def with_options(self, options: Iterable[Option]) -> Cover:
+    def with_options(self, options: Sequence[Option]) -> Cover:
         """The same items with other options, less any that overflow an item alone."""
         most = [most for _, most in self.bounds]
-        fitting = [o for o in options if all(n <= most[item] for item, n in o.uses.items())]
+        fitting = [o for o in paced(options) if all(n <= most[item] for item, n in o.uses.items())]
         return replace(self, bounds=list(self.bounds), options=fitting)
 
-    def merged(self, groups: Iterable[Sequence[int]]) -> Cover:
+    def merged(self, groups: Sequence[Sequence[int]]) -> Cover:
         """The problem whose options are whole groups of these. It does not follow links."""
         options = []
-        for group in groups:
+        for group in paced(groups):
             uses: Counter[int] = Counter()
             for index in group:
                 uses.update(self.options[index].uses)
@@ -90,15 +91,31 @@ class Cover(Digested):
         return tuple(sorted(chain.from_iterable(self.options[i].placements for i in chosen)))
 
     @cached_property
+    def option_of(self) -> dict[int, Option]:
+        """For a problem in which each option is one placement."""
+        return {option.placements[0]: option for option in self.options}
+
+    def is_solved_by(self, placements: Iterable[int]) -> bool:
+        used = [0] * len(self.bounds)
+        for option in map(self.option_of.get, placements):
+            if option is None:
+                return False
+            for item, units in option.uses.items():
+                used[item] += units
+        return all(least <= n <= most for n, (least, most) in zip(used, self.bounds, strict=True))
+
+    @cached_property
     def arrays(self) -> Arrays:
         """The problem must not change after this."""
-        uses = chain.from_iterable(chain.from_iterable(o.uses.items() for o in self.options))
+        uses = chain.from_iterable(chain.from_iterable(o.uses.items() for o in paced(self.options)))
         return Arrays(
             np.array(self.bounds, np.int32).reshape(-1, 2),
             np.cumsum([0, *(len(option.uses) for option in self.options)], dtype=np.int32),
             np.fromiter(chain(uses, (0, 0)), np.int32).reshape(-1, 2),
             np.array([*(option.weight for option in self.options), 0], np.int32),
-            np.fromiter(chain(*(o.link for o in self.options), NO_LINK), np.int32).reshape(-1, 2),
+            np.fromiter(chain(*(o.link for o in paced(self.options)), NO_LINK), np.int32).reshape(
+                -1, 2
+            ),
         )
 
     @cached_property
@@ -119,8 +136,8 @@ class Cover(Digested):
 
     @property
     def memory(self) -> int:
-        """About the bytes that a search takes."""
-        return len(self.bounds) * len(self.options) // 2
+        """About the bytes that a search takes. Asking makes the arrays, where a timeout is seen."""
+        return len(self.bounds) * len(self.arrays.weights) // 2
 
     def solver(
         self, control: Control, random: np.random.Generator | None = None

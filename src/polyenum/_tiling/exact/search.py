@@ -17,7 +17,7 @@ from polyenum._tiling.exact.sweep import sweeper
 # Says whether the placements of a solution keep the rules that the search does not know.
 Check = Callable[[Sequence[int], Control], bool]
 
-BATCH = 128  # solutions between looks at a walk; it decides the order of `solutions`
+BATCH = 128  # solutions between looks at a walk
 DIVE_MEMORY = 1 << 30  # bytes: the kernel's largest table of dead states, while it grows
 ENDLESS = 1 << 62
 

@@ -10,14 +10,13 @@ import itertools
 from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple, TypeVar
 
-from polyenum._ground.constants import STOP
+from polyenum._ground.constants import MEMORY, STOP
 from polyenum._running import Control, Runner, Task
 from polyenum._running.shares import WHOLE_TREE, Share, deal
 from polyenum._running.task import Result
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.search import BATCH, Check, Dive, Search, Walk
 
-# These decide the order of `solutions` and what `solve` finds, so they are not free to be tuned.
 SLICE = 50_000  # nodes between looks at a search
 PROBE = 5_000  # a search of at most this many nodes is not divided
 TOP_NODES = 64  # for each share, above the depth at which nodes are dealt out
@@ -26,7 +25,6 @@ LARGE = 1 << 25  # bytes in a search that is too large to hold once for each str
 HUGE = 1 << 32  # bytes in a search that is left to the dive
 RESTARTS = 3  # in a round, beside one slice of the search that goes on to the end
 DIVE_PACE = 60  # nodes of the dive for each node of a restart, so that it has half of the time
-GRACE = 3  # rounds in which a solution of the searches is preferred to the dive's
 
 WHOLE = 1_000_000  # the units of progress in a whole search
 
@@ -71,37 +69,32 @@ def shares_of(cover: Cover, shares: int, runner: Runner) -> list[Share]:
 def listing(forms: Forms, runner: Runner) -> Generator[Placements, None, None]:
     """The placements of each solution of the reduced form, lazily."""
     cover, check = forms.reduced, forms.check
-    walks: list[Walk]
-    if forms.swept and cover.memory > HUGE:
-        walks, scout = [Dive(cover := forms.swept)], None
-    else:
+    walks: list[Walk] = []
+    if forms.swept:
+        # The method that finds the first solution lists the rest.
+        if (won := Race(forms).find(runner, restarts=False)) is None:
+            return
+        if isinstance(won.walk, Dive) or cover.memory > LARGE:
+            walks, cover = [won.walk], won.walk.cover
+            yield won.placements
+    if not walks:
         streams = 1 if cover.memory > LARGE else STREAMS
         walks = [Search(cover, share) for share in shares_of(cover, streams, runner)]
-        scout = _Racer(Dive(forms.swept)) if forms.swept else None
-
-    def look_ahead(racer: _Racer, control: Control) -> list[list[int]]:
-        """Until a solution is known, the dive may show that the searches will find none."""
-        nonlocal scout
-        if racer.run(racer.walk.first, None, DIVE_PACE * SLICE // 2, control) is not None:
-            scout = None
-        elif racer.walk.finished:
-            walks.clear()
-        return []
 
     def rounds() -> Iterator[tuple[list[Task[list[list[int]]]], float]]:
         most = 1  # the first solution should not wait for many
         while going := [walk for walk in walks if not walk.finished]:
             done = sum(walk.share_done for walk in walks) / len(walks)
-            tasks = [_task(walk, walk.passing, check, most, SLICE) for walk in going]
-            yield (
-                tasks + ([_task(scout.walk, look_ahead, scout)] if scout and most > 1 else []),
-                done,
-            )
+            yield [_task(walk, walk.passing, check, most, SLICE) for walk in going], done
             most = min(2 * most, BATCH)
 
     for found in runner.rounds(rounds()):
-        scout = None if found else scout
         yield from map(cover.placements, found)
+
+
+class Found(NamedTuple):
+    placements: Placements
+    walk: Walk  # that found them, and can go on
 
 
 class _Racer:
@@ -153,46 +146,38 @@ class Race:
             yield number, turns
 
     def find(
-        self, runner: Runner, most_rounds: int | None = None, grace: int = GRACE
-    ) -> Placements | None:
+        self, runner: Runner, most_rounds: int | None = None, restarts: bool = True
+    ) -> Found | None:
         """One solution, or None if there is none or the rounds are over.
 
         An early bad choice can hold a search for ages, so shuffled searches are restarted on
         Luby's schedule beside the others.
         """
-        whole, check, held = self._forms.whole, self._forms.check, []
+        whole, check = self._forms.whole, self._forms.check
 
-        def attempt(racer: _Racer, nodes: int, control: Control) -> Placements | None:
-            chosen = racer.run(racer.walk.first, check, nodes, control)
-            return None if chosen is None else racer.walk.cover.placements(chosen)
+        def attempt(racer: _Racer, nodes: int, control: Control) -> Found | None:
+            walk = racer.walk
+            chosen = racer.run(walk.first, check, nodes, control)
+            return None if chosen is None else Found(walk.cover.placements(chosen), walk)
 
-        def dive(racer: _Racer, nodes: int, control: Control) -> None:
-            if (found := attempt(racer, nodes, control)) is not None:
-                held.append(found)
-
-        def rounds() -> Iterator[tuple[list[Task[Placements | None]], float]]:
+        def rounds() -> Iterator[tuple[list[Task[Found | None]], float]]:
             for number, turns in self._rounds(most_rounds):
-                if number and not self._steady.failure:
+                if restarts and number and not self._steady.failure:
                     seeds = ([self._seed or 0, number, i] for i in range(RESTARTS))
                     nodes = self._unit * _luby(number)
                     turns += [(_Racer(Search(whole, seed=seed)), nodes) for seed in seeds]
-                tasks = [
-                    _task(racer.walk, dive if racer is self._dive else attempt, racer, nodes)
-                    for racer, nodes in turns
-                    if not (held and racer is self._dive)
-                ]
+                tasks = [_task(racer.walk, attempt, racer, nodes) for racer, nodes in turns]
                 yield tasks, self._steady.walk.share_done
-                if held and not (0 < number < grace and not self._steady.failure):
-                    return
 
-        found = next((each for each in runner.rounds(rounds()) if each is not None), None)
-        return held[0] if found is None and held else found
+        return next(filter(None, runner.rounds(rounds())), None)
 
     def count(self, most: int, runner: Runner) -> int:
         """The weight of the solutions, or `most` if that is less. All forms must have the same."""
         totals: dict[_Racer, int] = {}
 
         def attempt(racer: _Racer, nodes: int, control: Control) -> int:
+            if runner.max_memory and self._dive:  # each keeps its tables between turns
+                control[MEMORY] = min(int(control[MEMORY]), runner.max_memory // 2)
             total = totals.get(racer, 0)
             more = racer.run(racer.walk.tally, self._forms.check, most - total, nodes, control)
             totals[racer] = total = total + (more or 0)

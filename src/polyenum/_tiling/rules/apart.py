@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.piece import Piece, resolved
 from polyenum._tiling.rules.base import Rule
-from polyenum._tiling.symmetry import Symmetry
 
 
 @dataclass(frozen=True, init=False)
@@ -56,10 +56,12 @@ class Apart(Rule):
     def _constrain(self, layout: Layout, cover: Cover) -> Cover:
         # Each border between two cells is an item, which only one of its sides may claim.
         chosen = self._chosen(layout)
-        around = [[layout.number[s] for s in layout.board._around(site)] for site in layout.sites]
+        around = [
+            [layout.number[s] for s in layout.board._around(site)] for site in paced(layout.sites)
+        ]
         result = cover.with_options(())
         borders: dict[tuple[int, int], int] = defaultdict(lambda: result.add_item(0, 1))
-        for option in cover.options:
+        for option in paced(cover.options):
             piece, cells = layout.placements[option.placements[0]]
             if piece in chosen:
                 claims = {
@@ -73,11 +75,6 @@ class Apart(Rule):
                 result.options.append(option)
         return result
 
-    def _keeps(self, layout: Layout, symmetry: Symmetry, rules: Sequence[Rule]) -> bool:
-        # Each pair of this rule must map to a pair that some rule forbids, not always the same one.
-        images = {int(symmetry.pieces[piece]) for piece in self._chosen(layout)}
-        groups = [rule._chosen(layout) for rule in rules if isinstance(rule, Apart)]
-        return any(images <= group for group in groups) or all(
-            images <= set().union(*(group for group in groups if piece in group))
-            for piece in images
-        )
+    def _keeps(self, layout: Layout, images: Sequence[int], rules: Sequence[Rule]) -> bool:
+        moved = {images[piece] for piece in self._chosen(layout)}
+        return any(isinstance(rule, Apart) and rule._chosen(layout) == moved for rule in rules)

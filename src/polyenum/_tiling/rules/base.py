@@ -11,7 +11,6 @@ from polyenum._ground.pickles import PICKLE_VERSION, check_version
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.layout import Layout
-from polyenum._tiling.symmetry import Symmetry
 
 # Routes to draw over a tiling: cells, or for sticks vertices. A closed one ends as it starts.
 Tours = tuple[tuple[Cell, ...], ...]
@@ -42,8 +41,7 @@ class Rule:
     def _constrain(self, layout: Layout, cover: Cover) -> Cover:
         """The problem with this rule's items added. Raises ValueError if the rule cannot apply.
 
-        Each option keeps standing for one placement, and a symmetry that all rules keep must map
-        the placements that are left onto themselves.
+        Each option keeps standing for one placement.
         """
         return cover
 
@@ -59,11 +57,14 @@ class Rule:
         return cover
 
     def _tours(self, layout: Layout, placements: Sequence[int], control: Control) -> Tours | None:
-        """None if the tiling breaks the rule; else the routes that show that it keeps it."""
+        """None if the tiling breaks the rule; else the routes that show that it keeps it.
+
+        A tiling and its image under a symmetry of the board must fare alike.
+        """
         return ()
 
-    def _keeps(self, layout: Layout, symmetry: Symmetry, rules: Sequence[Rule]) -> bool:
-        """Whether a symmetry of the board and the pieces maps this rule to what the rules imply."""
+    def _keeps(self, layout: Layout, images: Sequence[int], rules: Sequence[Rule]) -> bool:
+        """Whether this rule becomes one of the rules when each piece turns into its image."""
         return True
 
     def _objection(self, layout: Layout, rules: Sequence[Rule]) -> str | None:

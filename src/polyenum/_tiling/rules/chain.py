@@ -16,6 +16,7 @@ from polyenum._ground.arguments import whole_number
 from polyenum._ground.constants import STOP
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover, Option
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.rules.base import Rule, Tours
 from polyenum._tiling.rules.degree import Degree
@@ -54,16 +55,20 @@ class Chain(Rule):
         object.__setattr__(self, "loops", whole_number("loops", self.loops, 0))
 
     def _constrain(self, layout: Layout, cover: Cover) -> Cover:
-        self._routes(layout)
+        stick_ends(layout, self)
+        for piece in layout.pieces:
+            if not piece.shape.is_snake:
+                raise ValueError(f"Chain needs pieces that are snakes, not {piece.shape!r}")
+        if cover.options:
+            self._routes(layout)  # now, where a timeout is seen
         return cover
 
     def _routes(self, layout: Layout) -> list[Route]:
         if (routes := _ROUTES.get(layout)) is None:
             ends = stick_ends(layout, self)
-            for piece in layout.pieces:
-                if not piece.shape.is_snake:
-                    raise ValueError(f"Chain needs pieces that are snakes, not {piece.shape!r}")
-            routes = [_route([ends[cell] for cell in cells]) for _, cells in layout.placements]
+            routes = [
+                _route([ends[cell] for cell in cells]) for _, cells in paced(layout.placements)
+            ]
             _ROUTES[layout] = routes
         return routes
 
@@ -76,7 +81,7 @@ class Chain(Rule):
         number = {vertex: index for index, vertex in enumerate(available)}
         routes = self._routes(layout)
         options = []
-        for option in cover.options:
+        for option in paced(cover.options):
             route = routes[option.placements[0]]
             options.append(option._replace(link=(number[route[0]], number[route[-1]])))
         return replace(cover.with_options(options), loops=min(self.loops, len(layout.sites) + 1))
@@ -91,7 +96,7 @@ class Chain(Rule):
         items = {vertex: cover.add_item(2, 2) for vertex in degrees(ends)}
         caps = cover.add_item(2, 2)
         options = []
-        for option in cover.options:
+        for option in paced(cover.options):
             own = degrees(ends[c] for p in option.placements for c in layout.placements[p][1])
             uses = {items[vertex]: sticks for vertex, sticks in own.items()}
             options.append(option._replace(uses={**option.uses, **uses}))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from polyenum._geometry.lattices import Point
 from polyenum._ground.arguments import whole_number
 from polyenum._tiling.exact.cover import Cover
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.rules.base import Rule
 from polyenum._tiling.rules.sticks import degrees, stick_ends
@@ -55,7 +56,7 @@ class Degree(Rule):
             for vertex, sticks in degrees(ends).items()
         }
         options = []
-        for option in cover.options:
+        for option in paced(cover.options):
             own = degrees(ends[cell] for cell in layout.placements[option.placements[0]][1])
             uses = {items[vertex]: sticks for vertex, sticks in own.items()}
             options.append(option._replace(uses={**option.uses, **uses}))
@@ -89,7 +90,7 @@ class Degree(Rule):
 def _parity_objection(layout: Layout, ends: list[tuple[Point, Point]], degree: int) -> str | None:
     level = [a[1] == b[1] for a, b in map(layout.lattice.vertices, layout.sites)]
     parities: list[set[int]] = [set() for _ in layout.pieces]
-    for piece, cells in layout.placements:
+    for piece, cells in paced(layout.placements):
         parities[piece].add(sum(level[cell] for cell in cells) % 2)
     given = 0
     for own, (low, high) in zip(parities, layout.ranges, strict=True):

@@ -10,6 +10,7 @@ from itertools import combinations
 
 from polyenum._geometry.lattices import Point
 from polyenum._tiling.exact.cover import Cover
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.rules.base import Rule
 from polyenum._tiling.rules.sticks import stick_ends
@@ -39,25 +40,24 @@ class NoCrossing(Rule):
         # One item for each crossing. Two pieces that want it hold one strand each, as they
         # cannot share a stick.
         holders: list[set[int]] = [set() for _ in layout.sites]
-        for index, option in enumerate(cover.options):
+        for index, option in enumerate(paced(cover.options)):
             for cell in layout.placements[option.placements[0]][1]:
                 holders[cell].add(index)
-        uses = [dict(option.uses) for option in cover.options]
+        uses = [dict(option.uses) for option in paced(cover.options)]
         for strands in self._crossings(layout):
             one, other = (holders[first] & holders[last] for first, last in strands)
             if one - other and other - one:
                 item = cover.add_item(0, 1)
                 for index in one | other:
                     uses[index][item] = 1
-        return cover.with_options(
-            option._replace(uses=own) for option, own in zip(cover.options, uses, strict=True)
-        )
+        pairs = zip(paced(cover.options), uses, strict=True)
+        return cover.with_options([option._replace(uses=own) for option, own in pairs])
 
     def _crossings(self, layout: Layout) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
         """Pairs of strands that cross, each as its first and last stick."""
         lattice = layout.lattice
         spokes: defaultdict[Point, list[tuple[float, int]]] = defaultdict(list)
-        for cell, (a, b) in enumerate(stick_ends(layout, self)):
+        for cell, (a, b) in enumerate(paced(stick_ends(layout, self))):
             x, y, z, cls = layout.sites[cell]
             (x0, y0), (x1, y1) = map(lattice.position, lattice.tiles[cls])
             spokes[a].append((math.atan2(y1 - y0, x1 - x0), cell))

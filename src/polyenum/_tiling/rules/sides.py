@@ -15,6 +15,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from polyenum._tiling.exact.cover import Cover
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.rules.walks import Run
 
@@ -33,7 +34,7 @@ def with_sides(layout: Layout, routed: Cover, runs: Sequence[Run]) -> Cover:
     rim: dict[bool, set[int]] = {True: set(), False: set()}  # the items that put it on the left
     silent = sum(points[runs[0][0]]) % 2  # an option does not know the way into its first cell
     claims = []
-    for option, run in zip(routed.options, runs, strict=True):
+    for option, run in zip(paced(routed.options), runs, strict=True):
         uses, path = Counter(option.uses), [points[cell] for cell in (*run, option.link[1])]
         for before, (x, y), after in zip(path, path[1:], path[2:], strict=False):
             if (x + y) % 2 == silent:
@@ -48,7 +49,9 @@ def with_sides(layout: Layout, routed: Cover, runs: Sequence[Run]) -> Cover:
         claims.append(uses)
     # The options on the first cell come in two, which close the rim to one side or the other.
     return cover.with_options(
-        option._replace(uses=uses + Counter(closed))
-        for option, run, uses in zip(routed.options, runs, claims, strict=True)
-        for closed in (rim.values() if 0 in run else [set()])
+        [
+            option._replace(uses=uses + Counter(closed))
+            for option, run, uses in zip(paced(routed.options), runs, claims, strict=True)
+            for closed in (rim.values() if 0 in run else [set()])
+        ]
     )

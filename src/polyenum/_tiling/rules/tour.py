@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 from polyenum._ground.arguments import one_of, whole_number
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover, Option
+from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.exact.search import first_solution
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.rules.base import Rule, Tours
@@ -66,7 +67,9 @@ class Tour(Rule):
 
     def _constrain(self, layout: Layout, cover: Cover) -> Cover:
         walks = self._walks(layout)
-        return cover.with_options(o for o in cover.options if walks.runs(_cells(layout, o)))
+        return cover.with_options(
+            [o for o in paced(cover.options, 16) if walks.runs(_cells(layout, o))]
+        )
 
     def _guide_finding(self, layout: Layout, cover: Cover) -> Cover:
         # Links serve one rule only, and cannot keep a tour out of cells that stay empty.
@@ -100,7 +103,7 @@ class Tour(Rule):
     def _routed(self, layout: Layout, cover: Cover) -> tuple[Cover, list[Run]]:
         """The problem of placing pieces and touring them at once, and each option's run."""
         walks, outside = self._walks(layout), len(layout.sites)
-        pieces = [_cells(layout, option) for option in cover.options]
+        pieces = [_cells(layout, option) for option in paced(cover.options)]
         result = replace(cover.with_options(()), loops=max(1, self.loops))
         edges: dict[frozenset[int], int] = defaultdict(lambda: result.add_item(0, 1))
         runs: list[Run] = []
@@ -122,7 +125,7 @@ class Tour(Rule):
                 result.options.append(Option({leaving: 1, entered[cell]: 1}, (), (outside, cell)))
                 runs.append(())
             entered[outside], exits = result.add_item(1, 1), [outside]
-        for option, cells in zip(cover.options, pieces, strict=True):
+        for option, cells in zip(paced(cover.options, 16), pieces, strict=True):
             for run in walks.runs(cells):
                 if run[0] not in starts:
                     continue
@@ -143,8 +146,8 @@ class Tour(Rule):
 
     def _objection(self, layout: Layout, rules: Sequence[Rule]) -> str | None:
         walks = self._walks(layout)
-        placed = {piece for piece, _ in layout.placements}
-        toured = {piece for piece, cells in layout.placements if walks.runs(cells)}
+        placed = {piece for piece, _ in paced(layout.placements)}
+        toured = {piece for piece, cells in paced(layout.placements, 16) if walks.runs(cells)}
         for piece in sorted(placed - toured):
             if layout.ranges[piece][0]:
                 return f"A {self.step} cannot visit {layout.pieces[piece].shape!r} in one run."
@@ -186,7 +189,8 @@ def _with_short_loops(layout: Layout, routed: Cover) -> Cover:
         if cells.isdisjoint(others)
     }
     closed = [
-        o._replace(link=(_cells(layout, o)[0],) * 2) for o in routed.merged(pairs.values()).options
+        o._replace(link=(_cells(layout, o)[0],) * 2)
+        for o in routed.merged([*pairs.values()]).options
     ]
     spent = routed.add_item(0, max(0, budget))
     loose = [
