@@ -185,14 +185,14 @@ def _shifts(layout: Layout, move: Matrix) -> Array:
     board, sites, torus = layout.board, layout.array, layout.board._torus
     moved = layout.lattice.moved(move, sites)
     if torus is None:
-        shifts: Array = (sites.min(axis=0) - moved.min(axis=0))[None] * (1, 1, 1, 0)
+        shifts = (sites.min(axis=0) - moved.min(axis=0))[None] * (1, 1, 1, 0)
     elif not torus.is_kept_by(layout.lattice, move):
         return sites[:0]
     else:
         shifts = sites[sites[:, 3] == moved[0, 3]] - moved[0]
         is_whole = len(sites) == torus.width * torus.height * layout.lattice.classes
         if is_whole and len(board._optional) in (0, len(sites)):
-            return shifts
+            return np.asarray(shifts)
     marks = np.array([*(site in board._optional for site in layout.sites), -1])  # -1: off the board
     kept = (
         some[(marks[layout.numbers(moved + some[:, None])] == marks[:-1]).all(axis=1)]
