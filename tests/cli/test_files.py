@@ -3,8 +3,6 @@
 import csv
 import io
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -60,15 +58,15 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(run):
     assert column(run("classify --filled X --json", "XO\nXX\n"), "shape") == ["#./##"]
     assert "--input-format" in run("draw", "[[0, 1], [1, 1]]", status=2)
     assert run("draw --input-format matrix", "[[0, 1], [1, 1]]") == ".#\n##\n"
-    assert column(run("classify --format coordinates --json", "[[0, 1], [1, 1]]"), "order") == [2]
+    assert column(
+        run("classify --input-format coordinates --json", "[[0, 1], [1, 1]]"), "order"
+    ) == [2]
 
 
-def test_a_slip_that_parts_a_shape_is_not_silent():
-    command = [sys.executable, "-m", "polyenum", "classify"]
-    done = subprocess.run(command, input="#\n\n##.\n..#\n", capture_output=True, text=True)
-    assert (done.returncode, len(done.stdout.splitlines())) == (0, 4)
-    assert done.stderr.startswith("polyenum: warning: in the grid at line 3, squares that touch")
-    assert "--input-format 'grid'" in done.stderr
+def test_a_slip_that_parts_a_shape_is_refused(run):
+    message = run("classify", "#\n\n##.\n..#\n", status=2)
+    assert "line 3: squares that touch" in message
+    assert "--input-format 'grid'" in message
 
 
 def test_b_file(run):
@@ -132,7 +130,7 @@ def test_pieces_from_a_file(run):
         ("classify nothing.txt", 2, "neither a file nor a shape"),
         ("classify '##' --order 2", 2, "--missing"),
         ("classify '##' --csv --json", 2, "not allowed"),
-        ("classify '##' --format csv", 2, "matrix"),
+        ("classify '##' --input-format csv", 2, "matrix"),
         ("count 5 --b-file --json", 2, "not allowed"),
         ("list 5 -o a.svg", 2, "use draw"),
         ("list 5 -o a.rle", 2, "exactly one"),

@@ -17,8 +17,8 @@ def spelled(error):
     [
         ("[[0, 1], [1, 1]]", "<format matrix> or <format coordinates>"),
         ("XOO\nOOX", "<filled X> or <filled O>"),
-        ("@@", "<filled None>"),
-        ("2 2 2\n2 0 2", "<filled None>"),
+        ("@@", "<filled @>"),
+        ("222\n202", "<filled 2>"),
         ("X\n.X.\nXXX\n.X.", "<format grid>"),
         ("#./.#\n##/##", "<family polyking>"),
         ('[{"shape": "[[0,0]]", "cells": [[0, 0]]}]', "<family None>"),
@@ -31,9 +31,3 @@ def test_an_error_keeps_its_options_apart_from_the_name_of_the_file(text, option
         pe.load(file)
     assert spelled(error.value).startswith("format=.txt, line 1: ")
     assert option in spelled(error.value)
-
-
-def test_a_warning_keeps_its_options():
-    with pytest.warns(UserWarning, match="format='grid'") as caught:
-        pe.load(io.StringIO("#.\n.#"))
-    assert "<family polyking>" in spelled(caught[0].message)

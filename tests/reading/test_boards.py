@@ -34,9 +34,19 @@ def test_a_board_keeps_its_coordinates_in_every_form(text):
     assert pe.Board.parse(text) == pe.Board(CELLS)
 
 
-@pytest.mark.parametrize("text", ["#?\n.?", "# ?\n. ?", "1,?\n0,?", "X?/.?", '["#?", ".?"]'])
+@pytest.mark.parametrize("text", ["#?\n.?", "# ?\n. ?", "1,?\n0,?", "1?/.?", '["#?", ".?"]'])
 def test_optional_cells(text):
     assert pe.Board.parse(text) == pe.Board([(0, 1)], optional=[(1, 1), (1, 0)])
+
+
+@pytest.mark.parametrize("mark", "*XxOo")
+def test_a_mark_that_could_block_a_cell_must_be_explained(mark):
+    text = "......\n.**...\n......".replace("*", mark)
+    with pytest.raises(pe.ShapeError, match=r"line 1: .* or filled='\.'"):
+        pe.Board.parse(text)
+    board = pe.Board.parse(text, filled=".")
+    assert pe.Puzzle(board, pe.generate(2), copies=None).count() == 8
+    assert len(pe.Board.parse(text, filled=mark)) == len(pe.Board.parse(mark * 2)) == 2
 
 
 def test_a_dash_on_a_board_must_be_explained():
@@ -58,6 +68,11 @@ def test_a_list_of_cells_of_any_family(family):
     [
         "",
         "[]",
+        "X?/.?",
+        "PP../P...",
+        "A\n#####",
+        'use: ["P", "P"]\ntarget: |\n  #####\n  #####',
+        '{"board": {"rows": [[1, 1, 1]]}, "shapes": [{"amount": 3, "rows": [[1]]}]}',
         "##\nanother board\n##",
         "[(0, 0)]\n[(5, 5)]",
         "[(0, 0), (0, 0)]",

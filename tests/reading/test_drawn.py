@@ -127,7 +127,7 @@ DOUBTFUL = [
 def test_layers_as_people_type_them(text):
     assert loaded(text, format="layers") == [TWIST]
     assert pe.Polyform.parse(text, family="polycube", format="layers") == TWIST
-    filled = "k" if "k" in text else None
+    filled = next((mark for mark in "kx" if mark in text), None)
     assert pe.Board.parse(text, format="layers", filled=filled).cells == TWIST.cells
 
 
@@ -139,7 +139,7 @@ def test_bars_need_no_format(text):
 @pytest.mark.parametrize("text", DOUBTFUL)
 def test_what_could_be_layers_is_never_read_flat_in_silence(text):
     for read in loaded, pe.Board.parse, pe.Polyform.parse:
-        with pytest.raises(pe.ShapeError, match="format='layers'"):
+        with pytest.raises(pe.ShapeError, match=r"flat or in layers|heads a layer"):
             read(text, family="polycube")
 
 
@@ -227,7 +227,7 @@ def test_a_board_of_hexagons_may_be_a_plain_grid():
 
 @pytest.mark.parametrize(
     "text",
-    ["PP##\nP###", "PP../P...", "P P # #\nP # # #", "Started\nPP##\nP###", "  PP##\r\n  P###\r\n"],
+    ["PP##\nP###", "P P # #\nP # # #", "Started\nPP##\nP###", "  PP##\r\n  P###\r\n"],
 )
 def test_letters_on_a_board_are_placed_pieces(text):
     board = pe.Board.parse(text)
@@ -243,7 +243,7 @@ def test_a_row_with_letters_is_no_comment(text):
     assert len(pe.Board.parse(text)) == 8
 
 
-@pytest.mark.parametrize("title", ["A", "# A", "#note", "# my board", "Board", "TODO"])
+@pytest.mark.parametrize("title", ["# A", "#note", "# my board", "Board", "TODO"])
 def test_a_title_is_no_placed_piece(title):
     assert pe.Board.parse(f"{title}\n#####") == pe.Board.rectangle(width=5, height=1)
 

@@ -46,7 +46,7 @@ def test_what_polyenum_writes(family, order):
     ]:
         assert list(read(text)) == shapes
     for text in [
-        "\n".join(map(one_line, shapes)),
+        "\n".join(rows),
         json.dumps([{"shape": one_line(shape), "cells": shape.cells} for shape in shapes]),
     ]:
         assert list(read(text, family=family)) == shapes
@@ -114,11 +114,12 @@ def test_batches_agree_with_the_constructor(family):
     st.frozensets(st.tuples(st.integers(0, 7), st.integers(0, 5)), min_size=1),
     st.sampled_from(["polyomino", "polyking"]),
 )
-@pytest.mark.filterwarnings("ignore:.*only at a corner")
 def test_a_sheet_gives_its_connected_parts(cells, family):
     parts = FAMILIES[family].parts((x, y, 0, 0) for x, y in cells)
     expected = sorted(pe.Polyform([site[:2] for site in part], family) for part in parts)
-    assert sorted(read(oracle.text(oracle.normalise(cells)), family=family)) == expected
+    assert (
+        sorted(read(oracle.text(oracle.normalise(cells)), family=family, format="grid")) == expected
+    )
 
 
 @settings(derandomize=True, max_examples=40)

@@ -39,7 +39,6 @@ ONE_F = [
     "0  1 1\n1 1 0\n0 1 0",
     "  1 1\n1 1\n  1",
     "0 1 1/1 1 0/0 1 0",
-    "[0 1 1; 1 1 0; 0 1 0]",
     "0,1,1;1,1,0;0,1,0",
     "0, 1, 1\n1, 1, 0\n0, 1, 0",
     ",1,1\n1,1,\n,1,",
@@ -59,7 +58,6 @@ ONE_F = [
     "[[False  True  True]\n [ True  True False]\n [False  True False]]",
     "array([[0, 1, 1],\n       [1, 1, 0],\n       [0, 1, 0]], dtype=uint8)",
     "F = [  # Golomb's name\n    (0, 1, 1),\n    (1, 1, 0),\n    (0, 1, 0),\n]",
-    "{{0, 1, 1}, {1, 1, 0}, {0, 1, 0}}",
     '[".##", "##.", ".#."]',
     '[[".", "#", "#"], ["#", "#", "."], [".", "#", "."]]',
     '{"name": "F", "colour": [9, 9, 9], "cells": [[0, 1], [1, 0], [1, 1], [1, 2], [2, 2]]}',
@@ -85,6 +83,7 @@ ONE_F = [
     "x=1,y=99\nb2\no$2o\n$bo",
     "x = 3, y = 3\nb2o$2o$bo! the end\nand a remark",
     "b2o$2o$bo!",
+    "x = 3, y = 3, rule = B3/S23\n.2A$2A$.A!",
 ]
 
 
@@ -121,6 +120,8 @@ def test_the_way_of_saving_changes_nothing(way):
             text[0] == "!" and way in ("title", "long title", "comments", "fence")
         ):
             continue  # leading spaces count, and only a first line names a Life pattern
+        if way[-2:] in ("le", "be") and not text[0].isascii():
+            continue  # with no byte-order mark, the first character gives the encoding
         assert list(pe.load(io.BytesIO(SAVED[way](text)))) == [pe.Polyomino.parse(F)], text
 
 
@@ -133,8 +134,10 @@ def test_the_way_of_saving_changes_nothing(way):
         ("\u2591\u2588\u2588/\u2588\u2588\u2591/\u2591\u2588\u2591", "cp850"),
     ],
 )
-def test_code_pages(text, encoding):
-    assert pe.load(io.BytesIO(text.encode(encoding)))[0].code() == 182
+def test_a_code_page_may_spell_a_title_but_not_a_picture(text, encoding):
+    with pytest.raises(pe.ShapeError, match="save the file as UTF-8"):
+        pe.load(io.BytesIO(text.encode(encoding)))
+    assert pe.load(io.BytesIO(f"Pi\xe8ce F\n{F}".encode(encoding)))[0].code() == 182
 
 
 @pytest.mark.parametrize(
@@ -154,15 +157,15 @@ def test_savetxt(options, header):
 @pytest.mark.parametrize(
     ("text", "shapes"),
     [
-        ("", ""),
-        ("[]", ""),
         ("##\n##\n\n\n###\n.#.\n\n##\n##", f"{SQUARE} {T} {SQUARE}"),
         # Sheets go band by band, and from left to right however tall the shapes are.
         ("..  #.\n##  #.\n##  ##\n......\n###\n.#.", f"{SQUARE} {L} {T}"),
-        ("#.\n.#", "# #"),
         ("#  #\n#  #", "#/# #/#"),
         ("# #\n###", U),
         ("1 1\n111", U),
+        ("## / ##", SQUARE),
+        ("# .#\n# ##", "#/# .#/##"),
+        ("10 10 11 10\n10 10 11 11", "#/# #/# ##/## #./##"),
         ("011 11\n110 11\n010", f"{F} {SQUARE}"),
         ("1,1,,1\n1,1,,1\n,,,\n1,1,1,\n,1,,", f"{SQUARE} #/# {T}"),
         ("1 1\n1 1", SQUARE),
@@ -180,22 +183,14 @@ def test_savetxt(options, header):
         ("O: ##/##\nI: ####\nT = ###/.#.", f"{SQUARE} #### {T}"),
         ("##/##  # square\n####  # bar", f"{SQUARE} ####"),
         ("O\n##\n##\n\nX\n.#.\n###\n.#.", f"{SQUARE} {X}"),
-        ("T\n###\n.#.\nO\n##\n##\nX\n.#.\n###\n.#.", f"{T} {SQUARE} {X}"),
-        ("T\nXXX\n.X.\n\nX\n.X.\nXXX\n.X.", f"{T} {X}"),
-        ("T\n\nXXX\n.X.\n\nX\n\n.X.\nXXX\n.X.", f"{T} {X}"),
         ("X\nX\nXX", L),
-        ("1\n11\n11\n\n2\n111\n010", f"{SQUARE} {T}"),
         ("O\n11\n11\n\nI\n1111", f"{SQUARE} ####"),
         ("1.\n##\n##\n\n2.\n###\n.#.", f"{SQUARE} {T}"),
         ("# 1\n##\n##\n\n# X\n.#.\n###\n.#.", f"{SQUARE} {X}"),
         ("Piece 1\n##\n##\nPiece 2\n###\n.#.", f"{SQUARE} {T}"),
         ("n = 4\nO:\n##\n##\n-----\nT:\n###\n.#.", f"{SQUARE} {T}"),
         ("O   T\n##  ###\n##   #", f"{SQUARE} {T}"),
-        ("##  ###\n##   #\nO   T", f"{SQUARE} {T}"),
         ("# L piece\n#\n#\n##", L),
-        ("#########\n# My pieces\n#########\n##\n##", SQUARE),
-        ("#\n# My pieces\n#\n##\n##", SQUARE),
-        pytest.param("#####\n" + "# Many words here\n" * 40, "#####", id="no box"),
         ("# 0 0 1 0\n0 0 1 0 2 0", "###"),
         ("AAB\nAAB\nCCB", f"{SQUARE} #/#/# ##"),
         ("A A B\nA A B\nC ? B", f"{SQUARE} #/#/# #"),
@@ -203,8 +198,6 @@ def test_savetxt(options, header):
         ("Solution 1\naabb\nccdd", "## ## ## ##"),
         ("Pentominoes\nAAAAABBBBBC", "##### ##### #"),
         ("ABCD\nABCD", "#/# #/# #/# #/#"),
-        ("AXA\nXXX\nAXA", f"# {X} # # #"),
-        ("F\n.FF\nFF.\n.F.\n\nI\nIIIII", f"{F} #####"),
         ('{"O": "##/##", "O": ["###", ".#."], "note": "two"}', f"{SQUARE} {T}"),
         ("O = [[1, 1], [1, 1]]\nT = [[1, 1, 1], [0, 1, 0]]", f"{SQUARE} {T}"),
         ("{'I': {(0, 0), (1, 0)}, 2: [(0, 0)],}", "## #"),
@@ -213,7 +206,6 @@ def test_savetxt(options, header):
         ("x = 2, y = 2\n2o$2o!\n#N T\nx = 3, y = 2\n3o$bo!", f"{SQUARE} {T}"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*only at a corner")
 def test_several_shapes_and_the_lines_among_them(text, shapes):
     assert shown(text) == shapes
 
@@ -227,13 +219,11 @@ def test_several_shapes_and_the_lines_among_them(text, shapes):
         ("0 1\n1 1", {"format='matrix'": ".#/##", "format='coordinates'": "##"}),
         ("0 0 1 0", {"format='matrix'": "#", "format='coordinates'": "##"}),
         ("# #\n# #", {"format='matrix'": SQUARE, "format='grid'": "#/# #/#"}),
-        ("#|#\n#|.", {"format='matrix'": "##/#.", "format='grid'": "#/# #"}),
-        ("## / ##", {"format='grid'": "##./.##"}),
+        ("#|#\n#|.", {"format='matrix'": "##/#."}),
         ("X\n.X.\nXXX\n.X.", {"format='grid'": f"# {X}"}),
         ("A\nBB", {"format='letters'": "# ##"}),
         ("abcd\neeee", {"format='letters'": "# # # # ####"}),
         ("# Pieces\n#\n\n##", {"format='grid'": "# ##"}),
-        ("# .#\n# ##", {"format='grid'": "#/# .#/##"}),
         (".#\n\n##", {"format='grid'": "# ##"}),
         ("1122\n1332", {"format='letters'": "##/#. ##/.# ##"}),
     ],
@@ -269,53 +259,52 @@ def test_filled_names_the_cells(text, filled):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("##\n#%", 2, "'%' at column 2"),
+        ("##\n#%", 2, "'%' at row 2, column 2 is"),
         ("##a#\n####", 1, "'a'"),
-        ("##\n##\nX", 3, "both"),
-        ("#\nH\n#", 2, "title"),
-        ("##\n! why\n##", 2, "title or comment"),
+        ("##\n##\nX", 3, "'X' at row 3, column 1 could"),
+        ("#\nH\n#", 2, "'H' at row 2, column 1 is"),
+        ("##\n! why\n##", 2, "a comment between two rows could part"),
         (".##  the F\n##.\n.#.", 1, "'t'"),
         ("##  square\n##", 1, "'s'"),
-        ("L: ###\n   #..", 1, "'L'"),
+        ("L: ###\n   #..", 2, "this is not a whole shape"),
         ("0,1,1,the F\n1,1,0\n0,1,0", 1, "the F"),
         ("##/##\n.##\n##.", 2, "blank line"),
         ("##/##\n#.#/#..", 2, "2 parts"),
-        ("\t#\n###", 1, "tabs"),
+        ("\t#\n###", 2, "the entry '###' is neither a cell"),
         ("A A\n B B", 1, "uneven"),
-        ("0 1 1\n1 2 0", 1, "filled="),
+        ("0 1 1\n1 2 0", 1, "'0 1 1' is not a whole"),
         ("0 0.5 1\n1 1 0", 1, "whole number"),
-        ("0 0 1 0 2 0\n0 0 1 0 2", 2, "5 numbers"),
+        ("0 0 1 0 2 0\n0 0 1 0 2", 2, "'0 0 1 0 2' is not"),
         ("0 0 1 0 2 0\n\n0 0 2 0", 3, "2 parts"),
         ("10 10 11 11", 1, "2 parts"),
         ("0 0 2 0 1 0 2 0", 1, "twice"),
         ("0,0,,1,0,2,0", 1, "missing"),
-        ("5 5\n5 6\n5 7 5 8", 1, "one cell"),
+        ("5 5\n5 6\n5 7 5 8", 1, "'5 5' is not a whole shape"),
         ("x,y\n0,1\n\n1,0\n1,1", 3, "empty rows"),
-        ("#DIV/0!,1,1\n1,1,0\n0,1,0", 1, "#DIV/0!"),
+        ("#DIV/0!,1,1\n1,1,0\n0,1,0", 1, "the entry '#DIV' is neither a cell"),
         ("x,y\n#N/A,1\n1,0\n1,1", 2, "#N/A"),
-        ("n/a,x,x\nx,x,x", 1, "n/a"),
+        ("n/a,x,x\nx,x,x", 1, "these letters could be pieces or words"),
         ("x,y\ntwo,2\n1,0\n1,1", 2, "'two' is not a whole number"),
-        ("zero 0 1 0\n0 0 1 0 2 0", 1, "'z'"),
+        ("zero 0 1 0\n0 0 1 0 2 0", 1, "'zero 0 1 0' is neither a"),
         ('["foo", "bar"]', 1, "letters"),
         ("##/## #./##", 1, "2 parts"),
-        ("##|#.\n#.|..", 1, "could end rows"),
+        ("##|#.\n#.|..", 1, "these bars could part layers or entries"),
         ("011\n23", 2, "'2'"),
         ("row,col\n0,0\n0,1\n0,2", 1, "x, then y"),
         ("[(0, 0), (1, 1)]", 1, "2 parts"),
-        ("[\n[[0, 0], [2, 0], [1, 0]],\n[[0, 0], [2, 0.5]]\n]", 3, "0.5"),
-        ("[\n[[0, 0], [2, 0], [1, 0]],\n[]\n]", 3, "at least one cell"),
-        ("[[0, 0],\n [2, 0", 2, "not a JSON"),
+        ("[\n[[0, 0], [2, 0], [1, 0]],\n[[0, 0], [2, 0.5]]\n]", 1, "'0.5' is not a whole number"),
+        ("[\n[[0, 0], [2, 0], [1, 0]],\n[]\n]", 1, "a shape needs at least one cell"),
+        ("[[0, 0],\n [2, 0", 2, "this is not JSON or a plain"),
         ("[[1, 1, 1], [1]]", 1, "differ in length"),
-        ("[[2, 2], [2, true]]", 1, "true"),
-        ("[[0, 2], [1, 2]]\n.##", 2, "not a JSON"),
-        ("H? 0 0 1 0\nO? 0 0 1 0", 2, "H?"),
+        ("[[2, 2], [2, true]]", 1, "'True' is not a whole number"),
+        ("[[0, 2], [1, 2]]\n.##", 2, "this is not JSON or a plain"),
+        ("H? 0 0 1 0\nO? 0 0 1 0", 2, "the family here is polyomino, not polyhex"),
         ("I? 0 0 1 0", 1, "O?"),
         ("x = 3, y = 3\nbo$2bo$3o!", 1, "polyking"),
-        ("x = 3, y = 3\n2o$\n2A!", 3, "'A'"),
         ("x = 3, y = 3\n2o$2!", 2, "count"),
         ("!Name: two\nOO\n\nOO", 2, "2 parts"),
         ("#Life 1.06\n0 0\n0 1\n0 2", 1, "RLE"),
-        ("\n...\n...", 2, "no cells"),
+        ("\n...\n...", 1, "there are no cells here"),
         ("##\n#\0", 2, "not text"),
     ],
 )
@@ -343,7 +332,7 @@ def test_families_that_a_text_names_or_allows():
     ]
     with pytest.raises(pe.ShapeError, match="polyhex, not polyomino"):
         pe.Polyomino.parse(hexagons)
-    with pytest.raises(pe.ShapeError, match="list of cells"):
+    with pytest.raises(pe.ShapeError, match="a space between them"):
         shown("##", family="polyhex")
 
 

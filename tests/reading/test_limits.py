@@ -40,14 +40,15 @@ def test_a_file_too_long_is_not_read(tmp_path):
 
 
 PAST = {
-    "at most 32 deep": lambda: "[" * 5_000_000,
+    "this is not JSON, and Python has at most 1,048,576": lambda: "[" * 5_000_000,
     "a run is 1 to 4096": lambda: "x = 1, y = 1\n99999999999999o!",
     "spans at most 4096 each way": lambda: "x = 1, y = 1\n" + "4096o$" * 1_000_000,
     "a shape spans at most 4096": lambda: "0 0 999999999 999999999",
     "67,108,864 places": lambda: "#" * 100_000 + "\n#" * 100_000,
     "4,194,304 lines": lambda: "#\n" * (limits.MOST_ROWS + 1),
-    "33,554,432 numbers": lambda: "[[" + "0," * limits.MOST_NUMBERS + "0]]",
-    "too many digits": lambda: "[[2, " + "9" * 100_000 + "]]",
+    "33,554,432 numbers": lambda: "2 " * (limits.MOST_NUMBERS + 2),
+    "MemoryError reading these lists": lambda: "[[" + "0," * limits.MOST_NUMBERS + "0]]",
+    "not JSON or a plain Python value": lambda: "[[2, " + "9" * 100_000 + "]]",
     "MemoryError the catalog": lambda: "##\n\n" * 20_000 + "#" * 4000 + "\n#" * 3999,
 }
 
@@ -67,7 +68,6 @@ def test_text_past_a_limit(words, tmp_path):
         ("MOST_SHAPES", 3, "#.#.#"),
         ("MOST_UNPACKED", 21, "2o!\n" * 3),
         ("MOST_NUMBERS", 6, "0 0 1 0 2 0\n" * 3),
-        ("MOST_NUMBERS", 6, "[[[0,0],[1,0],[2,0]]]\n" * 3),
     ],
 )
 def test_a_limit_is_exact(limit, most, text, monkeypatch):
@@ -76,6 +76,15 @@ def test_a_limit_is_exact(limit, most, text, monkeypatch):
     monkeypatch.setattr(limits, limit, most - 1)
     with pytest.raises(pe.ShapeError, match=f"{most - 1} "):
         pe.load(io.StringIO(text))
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["It was the best of times, and the worst.\n", "it was the best\n\n", "one\nmore\n", "Words "],
+)
+def test_prose_is_refused_at_its_first_lines(words):
+    with pytest.raises(pe.ShapeError, match=r"line [12]?\d: "):
+        pe.load(io.StringIO(words * 100_000))
 
 
 def test_a_list_of_one_shape_a_line_is_not_one_long_block(monkeypatch):

@@ -9,6 +9,7 @@ MOST_AREA = 2**26  # rows times columns of one grid
 MOST_ROWS = 2**22  # lines with no blank one among them
 MOST_MARKS = 2**22  # in one picture of layers, hexagons, triangles or sticks
 MOST_NUMBERS = 2 * MOST_SITES  # in one list of cells: enough for the largest polyomino
+MOST_PYTHON = 2**20  # characters of a list that is not JSON, as its syntax tree is large
 MOST_DEPTH = 32  # of brackets
 MOST_RUN = 4096  # of a count in Life RLE
 MOST_CELLS = 250_000  # of a shape in a binary file, unless it is a polyomino's matrix

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from polyenum._board import Board
 from polyenum._catalog import Catalog
 from polyenum._files.decoding import decode, read_all
 from polyenum._files.packed import read_packed
@@ -21,7 +20,6 @@ from polyenum._geometry.symmetry import Kind
 from polyenum._ground.advice import Message, Option, printable
 from polyenum._ground.errors import ShapeError
 from polyenum._running import require_memory
-from polyenum._tiling import Piece
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -66,16 +64,6 @@ def load(
         return _load(file, name, request)
 
 
-def load_problem(path: Source, number: int | None = None) -> tuple[Board, list[Piece]]:
-    """The board and the pieces of a BurrTools problem, whose `number` counts from 1."""
-    from polyenum._files.foreign.burrtools import read_problem
-
-    with opened(path) as (file, name):
-        data = read_all(file, printable(name))
-    with called(printable(name)):
-        return read_problem(data, number)
-
-
 @contextmanager
 def opened(path: Source) -> Iterator[tuple[IO[Any], str]]:
     if isinstance(path, str | os.PathLike):
@@ -98,7 +86,7 @@ def called(name: str) -> Iterator[None]:
 
 
 def _load(file: IO[Any], name: str, request: Request) -> Catalog:
-    on_disk, name = os.path.isfile(name), printable(name)
+    name = printable(name)
     family = request.family.family if request.family else None
     suffix = os.path.splitext(name)[1].lower()
     if (
@@ -116,10 +104,11 @@ def _load(file: IO[Any], name: str, request: Request) -> Catalog:
     if form := _form_of(data, suffix):
         with called(name):
             lattice, records = _foreign(data, form, request)
+            if not records:
+                raise ShapeError("it holds no shape")
     else:
-        data = decode(data, name)
-        # A pipe is empty after a search that found nothing, but a file after a failed export.
-        if (not data or data.isspace()) and on_disk:
+        data = decode(data)
+        if not data or data.isspace():
             raise ShapeError(f"{name}: the file is empty")
         if value := _VALUE.search(data):
             kind = value[1].title()

@@ -123,17 +123,18 @@ def _header(
     archive: zipfile.ZipFile, name: str, member: IO[bytes]
 ) -> tuple[tuple[int, ...], np.dtype[Any]]:
     length = archive.getinfo(f"{name}.npy").file_size
-    size, by_columns, dtype = array_header(member, length, f"the array {name!r}")
+    size, by_columns, dtype = _array_header(member, length, f"the array {name!r}")
     if by_columns:
         raise ValueError(f"the array {name!r} is in Fortran order")
     return size, dtype
 
 
-def array_header(
+def _array_header(
     file: IO[bytes], length: int, what: str
 ) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     """An array's size, whether it is in Fortran order, and its type, if they fit its `length`."""
     readers = {(1, 0): npy.read_array_header_1_0, (2, 0): npy.read_array_header_2_0}
+    readers[3, 0] = readers[2, 0]  # which differs only in the names of fields
     try:
         size, by_columns, dtype = readers[npy.read_magic(file)](file)
     except Exception:  # NumPy lets the errors of Python's parser through

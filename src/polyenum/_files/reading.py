@@ -7,10 +7,11 @@ import os.path
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from polyenum._board import first_site
-from polyenum._files.request import FORMATS, Found, Request, TextError
+from polyenum._files.request import FILLED, FORMATS, Found, Request, TextError
 from polyenum._files.texts import read_ours
 from polyenum._geometry.lattices import Cell, Lattice, Site, lattice_of
 from polyenum._geometry.torus import Torus
@@ -103,7 +104,7 @@ def request_for(
             raise TypeError(f"filled must be a string, not {type(filled).__name__}")
         if not filled or any(mark.isspace() or mark in "/|\0" for mark in filled):
             raise ValueError(f"filled must be marks other than spaces, / and |, not {filled!r}")
-        if format not in (None, "grid", "matrix", "cells", "layers"):
+        if format not in FILLED:
             raise ValueError(f"filled is for a grid or a matrix, not for the format {format}")
     if format == "layers":
         family = "polycube" if family is None else family
@@ -127,14 +128,13 @@ def _read(
 ) -> tuple[Lattice, Found]:
     if ours := read_ours(text, request):
         return ours
-    from polyenum._files.foreign import drawn, forms, seams
+    from polyenum._files.foreign import forms
 
     suffix = os.path.splitext(name)[1].lower() if name else ""
-    request, found = seams.across_seams(
-        lambda whole: drawn.read(whole, request, first) or forms.read(whole, request, suffix),
-        text,
-        request,
-    )
+    if first is not None:
+        request = forms.declared(text, request)[0]
+        request = replace(request, exact=True, first=request.lattice.site_of(first))
+    request, found = forms.read(text, request, suffix)
     if not found and request.goal != "shapes":
         raise TextError(0, f"a {request.goal} needs at least one cell")
     return request.lattice, found

@@ -4,23 +4,56 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from polyenum._geometry.lattices import FAMILIES, SQUARE, Lattice
+from polyenum._geometry.lattices import FAMILIES, SQUARE, Lattice, Site
 from polyenum._ground.advice import Message, Option
 from polyenum._ground.errors import ShapeError
 
 VERSION = 1
 FORMATS = ("grid", "matrix", "coordinates", "letters", "rle", "cells", "heesch", "layers")
+FILLED = (None, "grid", "matrix", "cells", "layers")  # the formats that take `filled`
+_CUBE = FAMILIES["polycube"]
 GRID, MATRIX = Option("format", "grid"), Option("format", "matrix")
 COORDINATES, LETTERS = Option("format", "coordinates"), Option("format", "letters")
 LAYERS = Option("format", "layers")
-_MATRIX_OR_COORDINATES = Message(
-    "this could be a 0/1 matrix or a list of coordinates; say which with ",
-    MATRIX,
-    " or ",
-    COORDINATES,
+CUBES = Option("family", "polycube")
+READ = (
+    "the forms that are read are grids of '#' and '.', 0/1 matrices, lettered tilings, coordinates,"
+    " tables, JSON or Python lists, and Life patterns, and a comment starts with '!'"
 )
+# Keys and columns that plainly say nothing of a shape's cells or copies.
+REMARKS = {"title", "label", "author", "by", "description", "color", "colour"}
+REMARKS |= {word + s for word in ("note", "comment", "remark") for s in ("", "s")}
+
+
+class Style(NamedTuple):
+    """How a family is typed."""
+
+    picture: str = "meshes"  # which parser reads its pictures
+    grid: tuple[str, ...] = ()  # the goals that a plain grid or a matrix may serve
+    corners: bool = False  # whether squares join at a corner
+    labelled: bool = False  # whether a lone letter may be a name, as it is no sign of the family
+    level: bool = True  # whether `str` gives all rows one width
+    signs: str = ""  # what people type besides the signs that `str` prints
+
+
+_ALL = ("shapes", "shape", "board")
+_STICKS = Style(level=False, signs="+X*")
+STYLES = {
+    "polyomino": Style("squares", _ALL, labelled=True),
+    "polyking": Style("squares", _ALL, corners=True, labelled=True),
+    "polycube": Style("solids", _ALL, labelled=True),
+    "polyhex": Style("hexagons", ("board",), level=False),
+    "polyiamond": Style(),
+    "checkered-polyomino": Style("checkers"),
+}
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+
 
 # The records of shapes; or, for a board, each site and its mark: '#' or False for a plain cell,
 # '?' or True for an optional one, or the letter of the piece that lies on it.
@@ -28,10 +61,13 @@ Found = list[Any]
 
 
 class TextError(Exception):
-    """A fault at a line, or at line 0 for the whole text. Callers see it as a ShapeError."""
+    """A fault at a line, or at line 0 for the whole text. Callers see it as a ShapeError.
 
-    def __init__(self, line: int, *parts: str | Option) -> None:
-        self.line, self.message = line, Message(*parts)
+    Its `ways` are options that may settle it, to be tried before they are named.
+    """
+
+    def __init__(self, line: int, *parts: str | Option, ways: Iterable[Option] = ()) -> None:
+        self.line, self.message, self.ways = line, Message(*parts), list(ways)
 
     def public(self, name: str | None) -> ShapeError:
         place = [name] * bool(name) + [f"line {self.line}"] * bool(self.line)
@@ -48,16 +84,32 @@ class Request:
     family: Lattice | None = None
     format: str | None = None
     filled: str | None = None
+    exact: bool = False  # the text is polyenum's own, so every letter is a piece
+    first: Site | None = None  # of a board, if its last line gives it
 
     @property
     def lattice(self) -> Lattice:
         return self.family or SQUARE
 
     @property
+    def style(self) -> Style:
+        return STYLES.get(self.lattice.family, _STICKS)
+
+    @property
     def takes_pictures(self) -> bool:
-        if self.goal == "board":
-            return self.lattice.classes == 1
-        return self.lattice.of_squares
+        return self.goal in self.style.grid
+
+    def adding(self, option: Option) -> Request | None:
+        """The request with one more option, if the caller could give it."""
+        if getattr(self, option.name) or (option == LAYERS and self.family not in (None, _CUBE)):
+            return None
+        if option.name == "family":
+            return replace(self, family=FAMILIES[str(option.value)])
+        if option.name == "filled":
+            return replace(self, filled=option.value) if self.format in FILLED else None
+        family = _CUBE if option == LAYERS else self.family
+        fits = not self.filled or option.value in FILLED
+        return replace(self, format=option.value, family=family) if fits else None
 
     def of_family(self, line: int, family: str) -> Request:
         """The request for a text that names its own family."""
@@ -79,20 +131,26 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
+def not_understood(line: int, text: str, cause: str = "") -> TextError:
+    row = quoted(text[:100].strip().partition("\n")[0])
+    return TextError(line, f"{cause or f'{row} is neither a shape nor plainly a title'}; {READ}")
+
+
 def either(
-    line: int, readings: Iterable[Callable[[], Found]], doubt: str = _MATRIX_OR_COORDINATES
+    line: int, readings: Iterable[Callable[[], Found]], doubt: str, ways: Iterable[Option] = ()
 ) -> Found:
     """What the readings that fit agree on. If none fits, the first one's fault is raised."""
-    found, faults = [], []
+    found: list[Found] = []
+    faults = []
     for read in readings:
         try:
-            found.append(read())
+            found += filter(None, [read()])
         except UndecidedError:
             raise
         except TextError as fault:
             faults.append(fault)
     if not found:
-        raise faults[0]
+        raise faults[0] if faults else TextError(line, "there are no cells here")
     if any(other != found[0] for other in found[1:]):
-        raise UndecidedError(line, doubt)
+        raise UndecidedError(line, doubt, ways=ways)
     return found[0]

@@ -133,7 +133,7 @@ def _expect(as_written: object) -> None:
         raise ValueError("this is not as polyenum writes it")
 
 
-def _steps(text: str, start: int, stop: int) -> Iterator[str]:
+def in_steps(text: str, start: int, stop: int) -> Iterator[str]:
     """Some whole lines at a time."""
     while start < stop:
         end = text.find("\n", start + _STEP, stop) + 1 or stop
@@ -142,14 +142,14 @@ def _steps(text: str, start: int, stop: int) -> Iterator[str]:
 
 
 def _read_txt(lattice: Lattice, text: str, start: int) -> Iterator[bytes]:
-    for step in _steps(text, start, len(text)):
+    for step in in_steps(text, start, len(text)):
         yield from (_from_grids if lattice.of_squares else _from_lists)(lattice, step)
 
 
 def _read_json(lattice: Lattice, text: str, start: int) -> Iterator[bytes]:
     stop = len(text) - len("]}\n")
     _expect(text.endswith("\n]}\n") and text.count("],\n[") == max(text.count("\n") - 3, 0))
-    for step in _steps(text, start, stop):
+    for step in in_steps(text, start, stop):
         yield from _from_lists(lattice, step.replace(",\n", "\n"))
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._files.foreign.binary import check_cells, check_count, checked
-from polyenum._files.packed import array_header
 from polyenum._files.request import Request
 from polyenum._geometry import records as _records
 from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
@@ -54,15 +53,21 @@ def read_npy(data: bytes, request: Request) -> tuple[Lattice, list[bytes]]:
 
 def _array(data: bytes) -> NDArray[Any]:
     file = io.BytesIO(data)
-    size, by_columns, dtype = array_header(file, len(data), "the array")
-    if dtype.kind not in "biuf":
-        raise ShapeError(f"the array holds values of type {dtype}, not numbers")
-    if 0 in size:
+    try:
+        array: NDArray[Any] = np.load(file, allow_pickle=False)
+    except Exception as error:  # NumPy lets the errors of Python's parser through
+        if "pickle" in str(error) and data.startswith(b"\x93NUMPY"):
+            raise ShapeError("the array is pickled, and opening it could run any code") from None
+        raise ShapeError("the array is damaged, or not as long as its header says") from None
+    if file.read(1):
+        raise ShapeError("more follows the array; save one array in a file")
+    if array.dtype.kind not in "biuf":
+        raise ShapeError(f"the array holds values of type {array.dtype}, not numbers")
+    if not array.size:
         raise ShapeError("the array is empty")
-    if len(size) > 4:
-        raise ShapeError(f"an array of shapes has at most 4 dimensions, not {len(size)}")
-    array = np.frombuffer(data, dtype, offset=file.tell())
-    return array.reshape([*map(int, size)], order="F" if by_columns else "C")
+    if array.ndim > 4:
+        raise ShapeError(f"an array of shapes has at most 4 dimensions, not {array.ndim}")
+    return array
 
 
 def _stack(array: NDArray[Any], format: str, lattice: Lattice, request: Request) -> Any:

@@ -6,13 +6,30 @@ which finds the place and the words for it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
 
+from polyenum._files import limits
 from polyenum._files.collecting import collect, connected
-from polyenum._files.request import Found, Request, TextError
+from polyenum._files.foreign.lines import NAME, REMARK, SPACE, blocks
+from polyenum._files.request import (
+    COORDINATES,
+    CUBES,
+    MATRIX,
+    READ,
+    Found,
+    Request,
+    TextError,
+    either,
+    quoted,
+)
 from polyenum._geometry import batches
 from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._geometry.lattices import Lattice, Site, lattice_of
 from polyenum._geometry.regions import MOST_BOARD_CELLS
 from polyenum._ground.errors import ShapeError
 from polyenum._shape import check_connected
@@ -22,6 +39,127 @@ Listing = tuple[int, list[int]]
 
 _BATCH = 1 << 16  # numbers
 _FEW = 64  # numbers, which are quicker without NumPy
+_NUMBERS = re.compile(r"[-+\d.eE ,;\t\"]*\d[\" ]*[ ,;\t][-+\d.eE ,;\t\"]*\d[\d.,;\t\"]*")
+_GRIDS = {"O": "polyomino", "H": "polyhex"}  # of heesch-sat
+
+
+def are_numbers(text: str, request: Request) -> bool:
+    """Whether the first row is numbers with something between them."""
+    block = next(blocks(text, request), None) if not (request.filled or request.first) else None
+    return bool(
+        block and _NUMBERS.fullmatch(_bare(block.text[:1000].partition("\n")[0]).rstrip(" -e+"))
+    )
+
+
+def _lines(text: str, request: Request) -> Iterator[tuple[int, str]]:
+    return chain.from_iterable(block.lines() for block in blocks(text, request))
+
+
+def _bare(text: str) -> str:
+    return REMARK.sub("", NAME.sub("", text))
+
+
+def read(text: str, request: Request, as_matrix: Callable[[], Found]) -> Found:
+    """Lines of numbers: a shape on each, a cell on each, or the rows of a matrix."""
+
+    def as_cells(request: Request) -> Found:
+        size, columns = request.lattice.numbers_in_cell, list[Listing]()
+        last = -1
+        for line, row in _lines(text, request):
+            if len(numbers := _numbers(line, row)) != size:
+                return from_listings(_whole(_lines(text, request), size), request)
+            if line > last + 1:
+                columns.append((line, []))
+            columns[-1][1].extend(numbers)
+            last = line
+        return from_columns(columns, request)
+
+    if request.format or not request.takes_pictures:
+        return as_cells(request)
+    head = list(islice(_lines(text, request), 200))
+    line, rows = head[0][0], [re.split("[ ,;\t]+", row[:2000].strip(SPACE)) for _, row in head]
+
+    def as_picture() -> Found:
+        found = as_matrix()  # one row is no sheet
+        return [] if len(rows) == 1 < len(found) and request.goal != "board" else found
+
+    return cells_or_matrix(line, rows, as_cells, as_picture, request)
+
+
+def cells_or_matrix(
+    line: int,
+    rows: Sequence[Any],
+    as_cells: Callable[[Request], Found],
+    as_matrix: Callable[[], Found],
+    request: Request,
+) -> Found:
+    """The one sound reading of some rows of numbers."""
+    lists = [[str(entry) for entry in row] for row in rows if isinstance(row, list | tuple)]
+    origin, solid = ["0"] * 3 in lists, []
+    with suppress(TextError):  # a matrix has no need of an empty row, but cells have an origin
+        if request.style.picture != "squares" and (origin or request.style.picture != "solids"):
+            return as_cells(request)
+        if origin and not request.family:
+            solid = as_cells(replace(request, goal="shapes", family=lattice_of("polycube")))
+    if solid:
+        raise TextError(
+            line, "this could be a matrix or the cells of a solid", ways=[MATRIX, CUBES]
+        )
+    readings = [as_matrix, lambda: as_cells(request)]
+    if re.search(r"[2-9]|-\d", " ".join(chain(*lists))):  # no matrix, unless pandas numbered it
+        head = [entry.removesuffix(".0") for entry in lists[0]]
+        readings = readings[::-1][: 1 + (head == list(map(str, range(len(head)))))]
+    doubt = "this could be a 0/1 matrix or a list of coordinates"
+    return either(line, readings, doubt, [MATRIX, COORDINATES])
+
+
+def _numbers(line: int, text: str) -> list[int]:
+    if len(text) > limits.MOST_NUMBERS and sum(map(text.count, " ,;\t")) >= limits.MOST_NUMBERS:
+        raise TextError(line, f"a shape has at most {limits.MOST_NUMBERS:,} numbers")
+    try:
+        return list(map(int, text.split()))
+    except ValueError:
+        return integers(line, re.split(r" *[,;\t] *| +", _bare(text).replace('"', "").strip(SPACE)))
+
+
+def integers(line: int, words: list[str]) -> list[int]:
+    for word in words:
+        if not re.fullmatch(r"[-+]?\d{1,18}(\.\d*)?([eE][-+]?\d\d?)?", word) or float(word) % 1:
+            fault = f"{quoted(word)} is not a whole number" if word else "a number is missing"
+            raise TextError(line, f"{fault}; {READ}")
+    return [int(float(word)) for word in words]
+
+
+def _whole(lines: Iterable[tuple[int, str]], size: int) -> Iterator[Listing]:
+    """Lines that are a shape each. One cell away from the origin is more likely a size."""
+    for line, text in lines:
+        count = len(numbers := _numbers(line, text))
+        if count % size or (count == size and any(numbers)):
+            cause = f"{quoted(text)} is not a whole shape, with {size} numbers for each cell"
+            raise TextError(line, f"{cause}; {READ}", ways=[CUBES])
+        yield line, numbers
+
+
+def from_columns(listings: list[Listing], request: Request) -> Found:
+    """Runs of rows with a cell in each, parted by empty rows."""
+    if len(listings) < 2:
+        return from_listings(listings, request)
+    joined = [(listings[0][0], [number for _, numbers in listings for number in numbers])]
+    readings = [lambda: from_listings(listings, request), lambda: from_listings(joined, request)]
+    doubt = "empty rows could part shapes or lie in one; take them out, or add a column piece"
+    return either(listings[1][0] - 1, readings, doubt)
+
+
+def read_heesch(text: str, request: Request) -> tuple[Request, Found]:
+    """The records of heesch-sat: a letter for the grid, `?`, and coordinates."""
+    listings = []
+    for line, row in _lines(text, request):
+        grid, _, numbers = row.strip(SPACE).partition("?")
+        if grid.upper() not in _GRIDS:
+            raise TextError(line, "of heesch-sat's records, only those with O? or H? are read")
+        request = request.of_family(line, _GRIDS[grid.upper()])
+        listings.append((line, _numbers(line, numbers)))
+    return request, from_listings(listings, request)
 
 
 def from_listings(listings: Iterable[Listing], request: Request) -> Found:

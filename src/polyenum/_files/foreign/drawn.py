@@ -1,157 +1,165 @@
-"""Pictures that are more than a grid of squares: layers, other cells, and boards with letters."""
+"""Pictures of every family: which parser reads them, and what they give."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from string import ascii_letters
+from itertools import pairwise
 
+from polyenum._files import limits
 from polyenum._files.collecting import collect
-from polyenum._files.decoding import plain
-from polyenum._files.foreign import checkers, forms, layers, lists, meshes, solids
-from polyenum._files.foreign.blocks import NOTE, first_line
-from polyenum._files.foreign.marks import characters
-from polyenum._files.foreign.rows import (
-    COMMENT,
-    PIECE_LETTERS,
-    Drawing,
-    Row,
-    blocks_of,
-    board_rows,
-    check_size,
-    cut_at_slashes,
-    dedented,
-    has_words,
-    with_usual_marks,
-    without_titles,
-)
-from polyenum._files.request import GRID, LAYERS, Found, Request, TextError
+from polyenum._files.foreign import grids
+from polyenum._files.foreign.lines import Block, Break, blocks, check_parted, lone_block
+from polyenum._files.foreign.pictures import Picture, from_pictures
+from polyenum._files.plain import checkers, layers, meshes
+from polyenum._files.request import GRID, LAYERS, MATRIX, Found, Request, Row, TextError
 from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Cell, Site
+from polyenum._geometry.lattices import SQUARE, Site
+from polyenum._geometry.regions import MOST_BOARD_CELLS
 from polyenum._ground.errors import ShapeError
-from polyenum._rendering.characters import is_boxes
+from polyenum._rendering.characters import signs_of
 from polyenum._shape import check_connected
 
-_HEAD = 100_000  # characters within which a list shows itself
-_TIGHT = re.compile(rf"[^\s/{NOTE}]{{2}}")
+Drawing = tuple[int, dict[Site, str]]  # a line, and each site with '#', '?' or its letter
 
 
-def read(text: str, request: Request, cell: Cell | None) -> tuple[Request, Found] | None:
-    """What a text holds, or None if it is for the readers of grids and lists.
-
-    A board that names its first `cell` is just as `str` prints it, so nothing in it is guessed.
-    """
-    if request.format not in (None, "grid", "letters", "layers"):
-        flat = request.format == "matrix" and request.lattice.dimension == 3
-        if not flat or request.goal == "board":
-            return None
-    if request.goal != "board" and request.lattice.of_squares:
-        return None
-    text = plain(text)
-    request, content = forms._declared(text, request)
-    if content is not None:
-        request = replace(request, format=None, filled=None)
-    first = None if cell is None else request.lattice.site_of(cell)
-    if request.format != "layers" and lists.OPENING.search(text, 0, _HEAD):
-        return None
-    if not is_boxes(request.lattice):
-        return _found(_meshed(text, request, first), request)
-    if request.lattice.dimension == 3:
-        body = without_titles(text, request, first)
-        if drawings := solids.read(text, body, request, bool(first)):
-            try:
-                return _found(drawings, request)
-            except TextError as fault:
-                guess = () if request.format else (" (bars part layers, as with ", LAYERS, ")")
-                raise TextError(fault.line, fault.message, *guess) from None
-        if request.goal != "board":
-            if not first_line(body) or (solids.NUMBERS.search(body) and not request.format):
-                return None
-            # A flat polycube has the record of its polyomino.
-            return request, forms.read(COMMENT.sub("!", text), replace(request, family=SQUARE))[1]
-    return _found(_started(text, request, first), request)
+def read(text: str, request: Request) -> Found:
+    return _READERS[request.style.picture](text, request)
 
 
-def _found(drawings: Iterable[Drawing] | None, request: Request) -> tuple[Request, Found] | None:
-    if drawings is None:
-        return None
-    if request.goal == "board":
-        return request, [item for _, marks in drawings for item in sorted(marks.items())]
-    return request, collect(_shapes(drawings, request), request)
+def _blocks(text: str, request: Request) -> Iterable[Block]:
+    if request.goal != "board":
+        return blocks(text, request)
+    return [block] if (block := lone_block(text, request)) else []
 
 
-def _started(text: str, request: Request, first: Site | None) -> list[Drawing] | None:
-    """A board of squares on which lettered pieces lie."""
-    if request.filled or not re.search("[A-Za-z]", text):
-        return None
-    try:
-        body = without_titles(text, request, first)
-    except TextError:
-        return None
-    present = characters(body)
-    letters, cells = present & set(ascii_letters), present & set("#?")
-    if not letters or not present <= letters | cells | set(f". /\n{NOTE}"):
-        return None
-    if not first:
-        dotted = "." in present and not request.format and request.lattice.of_squares
-        if has_words(body) or not (cells or dotted):
-            return None
-        if "#" not in cells if request.format == "letters" else letters.isdisjoint(PIECE_LETTERS):
-            return None
-        if not cells:  # a board that its pieces cover is no puzzle, so the dots are its cells
-            body = body.replace(".", "#")
-    rows = cut_at_slashes([Row(n, row.rstrip("/")) for n, row in board_rows(body)])
-    check_size(rows, request)
-    return [(rows[0].line, layers.marked_sites([rows], request.format != "grid"))]
+def _squares(text: str, request: Request) -> Found:
+    if request.goal != "board":
+        return from_pictures(grids.pictures(blocks(text, request), request), request)
+    pictures = (
+        Picture(line, grids.picture(line, rows, request)[0])
+        for line, rows, _, _ in _blocks(text, request)
+    )
+    return from_pictures(pictures, request)
 
 
-def _meshed(text: str, request: Request, first: Site | None) -> Iterator[Drawing] | None:
-    """The pictures of hexagons, triangles or sticks in a text, if it has any."""
-    lattice, board = request.lattice, request.goal == "board"
-    body = without_titles(text, request, first)
-    if not first and (re.search(r"[\d,;\[(]", body) or not first_line(body)):
-        return None
-    if lattice.classes == 1 and board and not first:
-        # A board of hexagons may also be a plain grid, with a step along an axis for each mark.
-        rows = dedented([Row(0, row.rstrip(f" {NOTE}")) for row in re.split("[\n/]", body)])
-        spaced = any(" " in text for _, text in rows)
-        if request.format == "grid" or not spaced or _TIGHT.search(body):
-            return None
-    elif not first:
-        tight = lattice.classes == 1 and _TIGHT.search(body)
-        if tight or (lattice.of_sticks and set(body).isdisjoint("o+")):
-            example = str([lattice.cell_of((0, 0, 0, 0))]).translate(str.maketrans("()", "[]", " "))
+def _hexagons(text: str, request: Request) -> Found:
+    """A board with no spaces is a grid along the two axes."""
+    if request.goal == "board" and not request.first and (block := lone_block(text, request)):
+        rows = layers.dedented(layers.cut_at_slashes(block.rows()))
+        spaced = any(" " in text for _, text in rows) and not re.search(r"[^\s/]{2}|\d", block.text)
+        if request.format in ("grid", "matrix") or not spaced:
+            return _squares(text, request)
+    return _meshes(text, request)
+
+
+def _meshes(text: str, request: Request) -> Found:
+    lattice, style = request.lattice, request.style
+    parse = checkers.marked_sites if style.picture == "checkers" else meshes.marked_sites
+    signs = signs_of(lattice).replace("#", "") + style.signs
+
+    def drawings() -> Iterator[Drawing]:
+        for block in _blocks(text, request):
+            check_parted(block)
+            pictures = [block.rows()]
+            if "/" not in signs:
+                listed = request.goal == "shapes" and "/" in block.text
+                pictures = [[row] for row in pictures[0]] if listed else pictures
+                pictures = list(map(layers.cut_at_slashes, pictures))
+            for rows in pictures:
+                rows = _marked(layers.dedented(rows), request, signs)
+                yield rows[0].line, parse(lattice, rows, request.first)
+
+    return found(drawings(), request)
+
+
+def _marked(rows: list[Row], request: Request, signs: str) -> list[Row]:
+    line = rows[0].line
+    if sum(len(text) - sum(map(text.count, " .")) for _, text in rows) > limits.MOST_MARKS:
+        raise TextError(line, f"such a picture has at most {limits.MOST_MARKS:,} marks")
+    texts, _ = grids.marked(
+        line, [text for _, text in rows], request, signs, [row.line for row in rows]
+    )
+    return [Row(row.line, text) for row, text in zip(rows, texts, strict=True)]
+
+
+def _solids(text: str, request: Request) -> Found:
+    """Layers need bars between them, or the caller's word."""
+    every = list(blocks(text, request))
+    said = request.format == "layers" or request.first
+    if not said and (request.format or not any(layers.has_bars(b.rows()) for b in every)):
+        if not request.format:
+            _check_flat(every, request)
+        return _squares(text, replace(request, family=SQUARE))  # a flat polycube has that record
+    solids = []
+    for block in every:
+        check_parted(block)
+        rows = block.rows()
+        if re.search("[,;\t]", block.text):
+            texts = grids.tight(block.line, block.text, request)
+            rows = [Row(line, text) for line, text in enumerate(texts, block.line)]
+        solids.append(layers.side_by_side(rows))
+    if said and all(len(solid) == 1 for solid in solids):
+        flat = (layer for (layer,) in solids)
+        solids = [[next(flat) for _ in stack] for stack in _stacks(every, request)]
+    return found((solid_of(solid, request) for solid in solids), request)
+
+
+def solid_of(solid: list[layers.Layer], request: Request) -> Drawing:
+    rows = _marked(layers.stacked(solid), request, "")
+    return rows[0].line, layers.marked_sites(rows, len(solid[0]))
+
+
+def _stacks(every: list[Block], request: Request) -> list[list[Block]]:
+    """The blocks of each solid. Titles part solids, and so does the stronger of two breaks."""
+    breaks = {block.above for block in every[1:]}
+    parting = max([b for b in breaks if min(breaks) < b < Break.TITLE] or [Break.TITLE])
+    if Break.TITLE in breaks and parting < Break.RULE:
+        parting = Break.TITLE
+    stacks: list[list[Block]] = []
+    for block in every:
+        if not stacks or block.above >= (parting if request.goal == "shapes" else Break.TITLE):
+            stacks.append([])
+        stacks[-1].append(block)
+    return stacks
+
+
+def _check_flat(every: list[Block], request: Request) -> None:
+    """Refuse pictures that could be the layers of a solid, however carelessly they were typed."""
+    for stack in _stacks(every, request):
+        pictures = [re.split("[\n/]", block.text.rstrip()) for block in stack]
+        boxes = [(len(rows), max(map(len, rows))) for rows in pictures]
+        within = all(height <= boxes[0][0] and width <= boxes[0][1] for height, width in boxes)
+        alike = any(
+            a == b and (_is_loose(one) or _is_loose(other))
+            for (a, one), (b, other) in pairwise(zip(boxes, pictures, strict=True))
+        )
+        level = len({height for height, _ in boxes}) == 1 or request.goal != "shapes"
+        abreast = any(layers.could_be_abreast(block.rows()) for block in stack)
+        if abreast or (len(stack) > 1 and (within or alike or level)):
+            flat = MATRIX if re.search(r"\w[ ,;\t]\w", stack[0].text) else GRID
             raise TextError(
-                body.count("\n", 0, tight.start()) + 1 if tight else first_line(body),
-                f"a {lattice.family} is a JSON list of cells, as in {example}, or a picture in"
-                f" which {meshes.how_to_type(lattice)}",
+                stack[0].line, "this could be drawn flat or in layers", ways=[flat, LAYERS]
             )
-    body = with_usual_marks(body, request, bool(first))
-    pictures = [board_rows(body)] if board else [block.rows for block in blocks_of(text, body)]
-    if not lattice.of_sticks:
-        pictures = [picture for rows in pictures for picture in _listed(rows, request)]
-
-    def drawing(rows: list[Row]) -> Drawing:
-        check_size(rows, request)
-        if lattice.is_checkered:
-            return rows[0].line, checkers.marked_sites(lattice, rows, first)
-        try:
-            return rows[0].line, meshes.marked_sites(lattice, rows, first)
-        except TextError as fault:
-            if not board or first or lattice.classes > 1:
-                raise
-            other = "; ", GRID, " reads a step along an axis for each character"
-            raise TextError(fault.line, fault.message, *other) from None
-
-    return map(drawing, pictures)
 
 
-def _listed(rows: list[Row], request: Request) -> list[list[Row]]:
-    """Lines with `/` that follow one another are a shape each, as they are for squares."""
-    if request.goal == "shapes" and any("/" in text for _, text in rows):
-        return [cut_at_slashes([row]) for row in rows]
-    return [cut_at_slashes(rows)]
+def _is_loose(rows: list[str]) -> bool:
+    """Whether a picture has a row or a column of gaps, as a flat piece has no need of."""
+    rows = [re.sub("[ ,;\t]", "", row) for row in rows]
+    used = {x for row in rows for x, mark in enumerate(row) if mark not in grids.GAPS}
+    return len(used) < max(map(len, rows)) or not all(row.strip(grids.GAPS) for row in rows)
+
+
+def found(drawings: Iterable[Drawing], request: Request) -> Found:
+    if request.goal != "board":
+        return collect(_shapes(drawings, request), request)
+    sites: Found = []
+    for count, (line, marks) in enumerate(drawings):
+        if count or len(marks) > MOST_BOARD_CELLS:
+            raise TextError(line, f"a board is one picture, of at most {MOST_BOARD_CELLS:,} cells")
+        sites = sorted(marks.items())
+    return sites
 
 
 def _shapes(drawings: Iterable[Drawing], request: Request) -> Iterator[tuple[int, bytes]]:
@@ -171,3 +179,12 @@ def _shapes(drawings: Iterable[Drawing], request: Request) -> Iterator[tuple[int
                     yield line, record
         except ShapeError as error:
             raise TextError(line, *error.args) from None
+
+
+_READERS: dict[str, Callable[[str, Request], Found]] = {
+    "squares": _squares,
+    "solids": _solids,
+    "hexagons": _hexagons,
+    "checkers": _meshes,
+    "meshes": _meshes,
+}

@@ -1,259 +1,249 @@
-"""Character grids, sheets, tables and lettered tilings, as pictures."""
+"""From a block of typed rows to one character for each place: `#`, `.`, `?` or a piece's letter."""
 
 from __future__ import annotations
 
+import csv
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from string import ascii_letters
 
-from polyenum._files.foreign import tables
-from polyenum._files.foreign.blocks import NOTE, blocks, board_block, first_line, line_at, lines
-from polyenum._files.foreign.hints import DoubtError, Hint
-from polyenum._files.foreign.labels import without_labels
-from polyenum._files.foreign.marks import GAPS, LAYOUT, cell_marks, characters
-from polyenum._files.foreign.notes import is_word
+from polyenum._files import limits
+from polyenum._files.foreign.lines import NAME, REMARK, SPACE, Block, check_parted
 from polyenum._files.foreign.pictures import Picture
-from polyenum._files.request import (
-    GRID,
-    LETTERS,
-    MATRIX,
-    Request,
-    TextError,
-    UndecidedError,
-    quoted,
-)
+from polyenum._files.request import GRID, LAYERS, LETTERS, MATRIX, READ, Request, TextError, quoted
+from polyenum._ground.advice import Option
 
-_LAST_ROW_END = re.compile(r"[/|]$", re.M)
-_EMPTY_COMMENT = re.compile(rf"{NOTE}\n#$(?!\n#)|(?<![^\n])(?<![^\n]\n)#\n{NOTE}", re.M)
-_BANNER = re.compile(rf"(?:^[ \t]*[#{NOTE}][ \t]*$\n?)++", re.M)
-_HASH_COMMENT = re.compile(r"^[ \t]*#.*[^\W\d_]", re.M)
+BLOCKS = "\u2588\u2593\u2592\u25a0\u25aa\u25fc\u25fe\u2b1b"
+CELLS = "#1XxOo*" + BLOCKS
+GAPS = ". 0-_\u2591\u25a1\u25ab\u25fb\u25fd\u2b1c\xb7\u2219"
+_VALUE = re.compile(r"(?i)([01])(?:[.,]0*(?:e[+-]?0+)?)?|(true)|false")
+_PAIRS = re.compile(r"(?:(.)\1|\n)*+")
 
 
-def without_empty_comments(original: str, text: str, request: Request) -> str:
-    """A lone `#` among `#` comments is one of them, unless it could be a cell of the pictures."""
-    if NOTE not in text or "#" not in text or not _HASH_COMMENT.search(original):
-        return text
-    rest = _BANNER.sub(lambda run: run[0].replace("#", NOTE) if NOTE in run[0] else run[0], text)
-    if "#" not in rest + (request.filled or "") and first_line(rest):
-        return rest
-    if request.format is None and (found := _EMPTY_COMMENT.search(text)):
-        raise DoubtError(
-            line_at(text, text.index("#", found.start())),
-            "this '#' could be an empty comment or a cell",
-            "take it out",
-            Hint(GRID, "to read it as a cell"),
-        )
-    return text
-
-
-def pictures(text: str, request: Request, ours: bool = False) -> Iterator[Picture]:
-    """The pictures of a text that is without its notes. If it is `ours`, it has no labels."""
-    text, request = tables.tightened(tables.unquoted(text), request)
-    if "/\n" in text or "|\n" in text or text.endswith(("/", "|")):
-        text = _LAST_ROW_END.sub("", text)
-    if not ours:
-        text = without_labels(text, request)
-    present = characters(text)
-    cells = cell_marks(text, present, request)
-    marks = present - set(LAYOUT + " ")
-    if cells is None:
-        digits = {mark: "0" if mark in GAPS + "?" else mark for mark in marks}
-        digits |= {"0": "\1"} if ours else {}  # a crowded tiling uses every digit
-    else:
-        spare = {"?": "?"} if request.goal == "board" else {}
-        digits = dict.fromkeys(marks, "0") | spare | dict.fromkeys(cells, "1")
-    spacing = _Spacing(request, cells) if " " in present or "\t" in present else None
-    text = text.translate(str.maketrans(digits))
-    if spacing:
-        spacing.survey(text)
-    slashes = "/" in present or "|" in present
-    one = request.format == "cells"
-    whole = one or request.goal == "board"
-    if "/" in present and not (whole or spacing or cells is None) and _is_list(text, request):
-        for line, row in enumerate(lines(text), 1):  # too many, perhaps, to hold as one block
-            if row and row != NOTE:
-                yield Picture(line, _line_rows(line, row, True), True)
-        return
-    for line, rows in [board_block(text)] if whole else blocks(text):
-        listed = False
-        found = [(line, rows)]
-        if slashes and any("/" in row or "|" in row for row in rows):
-            joined = whole or (request.goal == "shape" and request.format == "grid")
-            listed = len(rows) > 1 and not joined
-            found = _cut(line, rows, listed, request)
-            # A space within such a line may part two shapes, which would make a false sheet.
-            listed = listed or (request.format is None and " " in rows[0].strip())
-        for number, picture in found:
-            if spacing:
-                picture = spacing.closed(number, picture)
-            if cells is None and request.format != "letters":
-                picture = _without_separators(number, picture, request)
-            if cells is None and request.format is None:
-                _check_letters(number, picture)
-            yield Picture(number, picture, one or listed, cells is None)
-
-
-def single_spaced(pictures: Iterator[Picture], request: Request) -> Iterator[Picture]:
-    """The same pictures, unless they look like the rows of one with blank lines between."""
-    first, count, gaps, flat = 0, 0, False, request.format is None
-    for picture in pictures:
-        if flat:
-            first, count = first or picture.line, count + 1
-            flat = len(picture.rows) == 1 and picture.line == first + 2 * (count - 1)
-            gaps = gaps or (flat and "0" in picture.rows[0])
-        yield picture
-    if flat and gaps and count > 1:
-        raise DoubtError(
-            first,
-            "these could be separate shapes, or the rows of one with blank lines between",
-            "take those out",
-            *(Hint(option, "to part shapes at them") for option in (GRID, MATRIX)),
-        )
-
-
-def life_picture(text: str, request: Request) -> Iterator[Picture]:
-    """A Life `.cells` pattern: one picture, whose comments may lie among its rows."""
-    line = first_line(text)
-    rows = text.split("\n", max(line, 1) - 1)[-1]
-    cell_marks(text, characters(text) - set(',;"'), request)
-    return pictures("\n" * (line - 1) + rows.replace(f"{NOTE}\n", ""), request)
-
-
-def listed_pictures(text: str) -> Iterator[Picture]:
-    """One shape a line, as polyenum writes them."""
-    cell_marks(text, characters(text), Request("shapes", format="grid"))
-    text = tables.unquoted(text).translate(str.maketrans(dict.fromkeys(GAPS.replace(" ", ""), "0")))
-    for number, line in enumerate(lines(text.replace("#", "1")), 1):
-        line = line.strip()
-        if line and line != NOTE:
-            if line.strip("01/") or ("/" not in line and "0" in line):
-                raise TextError(number, "each line here is a whole shape, such as .##/##./.#.")
-            yield Picture(number, line.split("/"), True)
-
-
-def _is_list(text: str, request: Request) -> bool:
-    """Whether a text with `/` is one block of several lines."""
-    body = text.strip(f"\n{NOTE}")
-    parted = any(mark in body for mark in ("\n\n", NOTE, "|"))
-    return request.goal == "shapes" and "\n" in body and not parted
-
-
-def _line_rows(line: int, text: str, listed: bool) -> list[str]:
-    rows = text.replace("|", "/").split("/")
-    if listed and len(rows) == 1 and "0" in text:
-        raise UndecidedError(
-            line,
-            "this line could be a shape, as those with '/' are, or a row of one;"
-            " put a blank line between shapes that take several lines",
-        )
-    return rows
-
-
-def _cut(line: int, rows: list[str], listed: bool, request: Request) -> list[tuple[int, list[str]]]:
-    """The pictures in a block that has `/` or `|`: one a line if they are `listed`."""
-    bars = {row.find("|") for row in rows}
-    if listed and request.format is None and len(bars) == 1 and bars != {-1}:
-        raise DoubtError(line, "'|' could end rows or part entries", Hint(GRID), Hint(MATRIX))
-    if len(rows) > 1:
-        rows = _dedented(rows)
-    found = []
-    for number, row in enumerate(rows, line):
-        parts = _line_rows(number, row, listed)
-        if len(parts) > 1 and (" " in row or "\t" in row):
-            if "0" in row:
-                parts = [part.strip() for part in parts]
-            elif len(re.findall(r" [/|] ", row)) == len(parts) - 1 and request.format is None:
-                raise DoubtError(
-                    number,
-                    "the spaces beside '/' could be gaps or not",
-                    "take them out",
-                    Hint(GRID, "to read them as gaps"),
-                )
-        found.append((number, parts))
-    return found if listed else [(line, [row for _, parts in found for row in parts])]
-
-
-def _dedented(rows: list[str]) -> list[str]:
-    indents = [row[: len(row) - len(row.lstrip())] for row in rows if row]
-    first, last = min(indents, default=""), max(indents, default="")
-    shared = next((i for i, mark in enumerate(first) if mark != last[i]), len(first))
-    return [row[shared:] for row in rows] if shared else rows
-
-
-class _Spacing:
-    """Decides, picture by picture, whether spaces part entries or are gaps."""
-
-    def __init__(self, request: Request, cells: set[str] | None) -> None:
-        self.request = request
-        self.hashes = cells == {"#"}
-        self.numeric = cells == {"1"}
-        self.usual = request.format == "matrix" or cells is None or self.numeric
-
-    def survey(self, text: str) -> None:
-        """One spaced picture with marked gaps shows how the others are meant."""
-        if not self.usual and ("0 1" in text or "1 0" in text):
-            self.usual = not re.search(rf"[^\s/|{NOTE}]{{2}}", text)
-
-    def closed(self, line: int, rows: list[str]) -> list[str]:
-        rows = _dedented(rows)
-        if any("\t" in row for row in rows):
-            raise TextError(line, "tabs of unknown width indent these rows unevenly; use spaces")
-        format = self.request.format
-        if format not in ("grid", "cells") and tables.is_spaced(rows):
-            gaps = any("0" in row for row in rows)
-            if gaps or format == "matrix" or any(re.search(r"\S \S", row) for row in rows):
-                if not self.request.lattice.is_square:
-                    raise TextError(line, "write this board with no spaces, or as a list of cells")
-                if not (gaps or self.usual):
-                    raise DoubtError(
-                        line,
-                        "these spaces could part entries or be gaps",
-                        Hint(MATRIX, "if they part entries"),
-                        Hint(GRID, "if they are gaps"),
+def pictures(blocks: Iterable[Block], request: Request) -> Iterator[Picture]:
+    """The pictures of squares in a text, which all use one mark for a cell."""
+    marks: set[str] = set()
+    starts: set[tuple[int, bool]] = set()  # of lone rows: the indentation, and whether it has gaps
+    first, count, thin, paired, wide = 0, 0, True, True, False
+    usual = not request.filled and request.format != "letters"
+    for block in blocks:
+        first, count, text = first or block.line, count + 1, block.text
+        listed = ("/" in text or ":" in text) and not re.search("/ *\n.", text)
+        listed = listed or (request.exact and not request.format)
+        if block.noted and not listed:
+            check_parted(block)
+        for line, typed in _listed(block) if listed else ((block.line, text),):
+            if usual and not typed.strip("#.\n"):
+                rows, mark = _split(line, typed), "#"
+            else:
+                rows, mark = picture(line, typed, request)
+                wide |= mark in BLOCKS[:3] or "\n  " in "\n" + textwrap.dedent(typed)
+            if mark not in marks:
+                marks.add(mark)
+                if len({"A" if each.isalpha() else each for each in marks - {"."}}) > 1:
+                    raise TextError(
+                        line, "this picture has another mark for a cell than those above"
                     )
-                rows = tables.unspaced(line, rows, gaps and (self.numeric or format == "matrix"))
-        elif self.hashes and format is None:
-            _check_switched_off(line, rows)
-        return [row.replace(" ", "0") for row in rows]
-
-
-def _check_switched_off(line: int, rows: list[str]) -> None:
-    if rows and all(re.fullmatch(r"1 [01]+", row) for row in rows) and "0" in "".join(rows):
-        raise DoubtError(
-            line,
-            "each '#' before a space could start a comment or be a cell",
-            "start comments with '!'",
-            Hint(GRID, "to read them as cells"),
+            if thin := thin and len(rows) == 1 and not listed and not (block.noted and count > 1):
+                starts.add((len(text) - len(text.lstrip()), "." in rows[0]))
+            paired = paired and bool(_PAIRS.fullmatch("\n".join(rows)))
+            yield Picture(line, rows, listed, mark == "A")
+    if not request.format and thin and count > 1 and (len(starts) > 1 or starts.pop()[1]):
+        raise TextError(
+            first, "a blank line follows every row, so this could be one shape", ways=[GRID]
         )
+    if not request.format and paired and wide:
+        fault = "this could be drawn with two characters for each cell, and should have one"
+        raise TextError(first, fault, ways=[GRID])
 
 
-def _without_separators(line: int, rows: list[str], request: Request) -> list[str]:
-    """Letters with a dot or a dash in every other column, which would cut pieces into strips."""
-    for start in (0, 1):
-        if any(row[1 - start :: 2].strip("0") for row in rows):
-            continue
-        closed = [row[start::2] for row in rows]
-        if any(re.search(r"([^0])\1", row) for row in closed):
-            if request.format == "matrix":
-                return closed
-            raise DoubtError(
-                line,
-                "the marks between these letters could part entries or be gaps",
-                "give each piece its own letter",
-                Hint(MATRIX, "if they part entries"),
-            )
-    return rows
+def picture(line: int, text: str, request: Request) -> tuple[list[str], str]:
+    rows = tight(line, text, request)
+    whole = len(rows) == text.rstrip("\n").count("\n") + 1
+    return marked(line, rows, request, lines=range(line, line + len(rows)) if whole else ())
 
 
-def _check_letters(line: int, rows: list[str]) -> None:
-    """Refuse a first or last row that reads as a word and would make single cells."""
-    for index in {0, len(rows) - 1}:
-        row, other = rows[index], "" if len(rows) == 1 else rows[index - 1 if index else 1]
-        if any(map(is_word, row.split("0"))):
-            shared = sum(a == b != "0" for a, b in zip(row, other, strict=False))
-            if 2 * shared < len(re.sub(r"0|(.)\1+", "", row)):
-                raise DoubtError(
-                    line + index,
-                    f"{quoted(row.replace('0', ' '))} could be a title or a row of pieces",
-                    "start a title with '!'",
-                    Hint(LETTERS, "to read it as a row"),
+def _listed(block: Block) -> Iterator[tuple[int, str]]:
+    """Lines that are a shape each, perhaps after a name."""
+    several = block.text.count("\n") > 1
+    for line, text in (
+        block._replace(text=textwrap.dedent(block.text)) if several else block
+    ).lines():
+        text = REMARK.sub("", NAME.sub("", text)).rstrip(SPACE)
+        if several and "/" not in text and "." in text:
+            raise TextError(line, "this is not a whole shape; put a blank line before a grid")
+        yield line, text
+
+
+def _split(line: int, text: str) -> list[str]:
+    if text.count("\n") > limits.MOST_ROWS:
+        raise TextError(line, f"a grid has at most {limits.MOST_ROWS:,} lines")
+    return text.removesuffix("\n").split("\n")
+
+
+def tight(line: int, text: str, request: Request) -> list[str]:
+    """The rows of one picture, with nothing between their entries."""
+    if "/" not in text or "." in text or "\n" in text.rstrip():  # or else spaces are the gaps
+        text = textwrap.dedent(text)
+    rows = [row.rstrip(" \t/") for row in _split(line, text)]
+    if all(row[:1] == row[-1:] == "|" for row in rows):
+        rows = [row[1:-1] for row in rows]
+        bars = "|" if len(rows) > 1 and not re.search(r"[^|\s]{2}", text) else ""
+    else:
+        bars = "|" * (request.format == "matrix")
+    if "|" in "".join(rows) and not bars and (len(rows) > 1 or "/" in text):
+        raise TextError(line, "these bars could part layers or entries", ways=[LAYERS, MATRIX])
+    ends = "[/;]" if len(rows) == 1 and re.search(r"[ ,]\S+;", text) else "/" if bars else "[/|]"
+    if len(parts := [part for row in rows for part in re.split(ends, row)]) > len(rows):
+        padded = (
+            all(part[:1] == " " for part in parts[1:]) and len({len(p.strip()) for p in parts}) == 1
+        )
+        rows = [part.strip() if padded else part.rstrip() for part in parts]
+    rows = [row.rstrip(",;\t") for row in rows]
+    whole = "\n".join(rows)
+    if delimiter := next((each for each in bars + "\t;," if each in whole), None):
+        try:
+            return joined(line, list(csv.reader(rows, delimiter=delimiter)), request)
+        except csv.Error as error:
+            raise TextError(line, str(error)) from None
+    rows = [row.replace('"', "") for row in rows]
+    return rows if request.format == "grid" else _unspaced(line, rows, request)
+
+
+def _unspaced(line: int, rows: list[str], request: Request) -> list[str]:
+    """Spaces part entries if no two marks touch. Otherwise they are gaps."""
+    entries = [row.split() for row in rows]
+    words = {entry for row in entries for entry in row}
+    long = {word for word in words if len(word) > 1}
+    valued = long and all(_VALUE.fullmatch(word) and len(word) > 2 for word in long)
+    if valued or request.filled in long or _is_frame(entries):
+        return joined(line, entries, request)
+    if long or max(map(len, entries)) < 2:
+        return rows
+    blank = words.isdisjoint(GAPS)  # so a gap is more spaces
+    columns = {tuple(m.start() for m in re.finditer(r"\S", row)) for row in rows if row}
+    stepped = not any(row[1::2].strip() for row in rows)
+    if blank and not request.format and len(words) == 1 and words <= set(CELLS) - {"1"}:
+        if stepped and any(b - a == 2 for row in columns for a, b in pairwise(row)):
+            raise TextError(line, "spaces could part entries or be gaps", ways=[MATRIX, GRID])
+        return rows
+    if len(columns) == 1 or (not blank and len({len(row) for row in entries if row}) == 1):
+        return ["".join(row) for row in entries]
+    if stepped:
+        return [row[::2] for row in rows]
+    if not blank and not any(row.startswith(" ") for row in rows):
+        return ["".join(row) for row in entries]
+    raise TextError(line, "the spaces between these entries are uneven", ways=[GRID])
+
+
+def _is_frame(entries: list[list[str]]) -> bool:
+    """Whether the first row numbers three columns or more, as pandas does."""
+    head = [entry.removesuffix(".0") for entry in entries[0] if entry]
+    return len(head) > 2 and len(entries) > 1 and head == list(map(str, range(len(head))))
+
+
+def joined(line: int, entries: list[list[str]], request: Request) -> list[str]:
+    entries = [[entry.strip(SPACE).removesuffix(".0") for entry in row] for row in entries]
+    head, index = entries[0], [row[0] for row in entries[1:] if row]
+    counted = any(index == [str(n + start) for n in range(len(index))] for start in (0, 1))
+    named = len(head) > 2 and not head[0] and len(set(head)) == len(head)
+    if (
+        len(index) > 1
+        and counted
+        and (named or (_is_frame(entries) and len(entries[1]) > len(head)))
+    ):
+        if set(head) <= {"", "0", "1"} and len(index) == 2 and not request.format:
+            raise TextError(line, "these could be cells or the labels of a table", ways=[MATRIX])
+        entries, line = [row[1:] for row in entries[1:]], line + 1
+    elif _is_frame(entries) and not request.filled:
+        entries, line = entries[1:], line + 1
+    whole = any(request.filled in row for row in entries)  # or else it lists characters
+
+    def mark(entry: str, at: int) -> str:
+        if whole and request.filled:
+            return request.filled[0] if entry == request.filled else " "
+        if value := _VALUE.fullmatch(entry):
+            return value[1] or ("1" if value[2] else "0")
+        if len(entry) > 1:
+            fault = f"the entry {quoted(entry)} is neither a cell nor a gap"
+            raise TextError(at, fault, ways=[Option("filled", entry)] * entry.isdigit())
+        return entry or " "
+
+    return ["".join(mark(entry, at) for entry in row) for at, row in enumerate(entries, line)]
+
+
+def marked(
+    line: int, rows: list[str], request: Request, signs: str = "", lines: Sequence[int] = ()
+) -> tuple[list[str], str]:
+    """The rows in the usual marks, and the mark that they had for a cell, or `A` for letters.
+
+    A family's own `signs` stay as they are. The rows lie on `lines`, or else all on one `line`.
+    """
+    text, board = "\n".join(rows), request.goal == "board"
+    present = set(text) - set(signs + "\n" + "?" * board)
+    marks = present - set(GAPS)
+    letters = marks & set(ascii_letters)
+
+    def fault(mark: str, cause: str, *ways: Option) -> TextError:
+        row = text.count("\n", 0, text.index(mark))
+        place = f"row {row + 1}, column {rows[row].index(mark) + 1}"
+        return TextError(lines[row] if lines else line, f"{mark!r} at {place} {cause}", ways=ways)
+
+    if "\ufffd" in present:
+        raise fault("\ufffd", "stands for bytes that are not UTF-8; save the file as UTF-8")
+    said = request.format == "letters" or request.exact
+    if request.filled:
+        cells, letters = set(request.filled), set()
+    elif said and not board and "#" not in marks:
+        cells, letters = set(), {mark for mark in present if mark.isalnum()} - {"0"} or letters
+        letters |= present & {"0"} if request.exact or marks & set("123456789") else set()
+    elif board and said and not request.exact and not set("#?" + signs) & set(text):
+        cells, letters = {mark for mark in marks if mark.isalnum()}, set()
+    elif board and (said or (letters - set(CELLS) and set("#?" + signs) & set(text))):
+        cells = {"#"}
+    elif (
+        not board and letters - set(CELLS) and marks - {"?"} == letters and request.format != "grid"
+    ):
+        cells = set()
+    else:
+        cells, letters = marks & set(CELLS), set()
+    ordered = sorted(marks, key=text.index)
+    named = [Option("filled", mark) for mark in ordered[: 2 * (len(marks) < 3)]]
+    if not request.filled:
+        if odd := [m for m in ordered if m not in cells | letters and (m != "?" or not letters)]:
+            if board and odd[0].isalpha() and "." in present:
+                raise fault(
+                    odd[0], "could be a cell or a placed piece; write '#' for each free cell"
                 )
+            digits = [Option("filled", "".join(sorted(marks)))] * "".join(marks).isdigit()
+            slip = re.search("[A-Za-z]{2}", "".join(odd)) or (cells and text.count(odd[0]) == 1)
+            ways = [] if slip else digits or named
+            raise fault(
+                odd[0], f"is neither a cell nor a gap; {READ}", *ways, *[LETTERS] * bool(digits)
+            )
+        if len(cells) > 1 and not said:
+            if lone := [mark for mark in ordered if mark in rows and text.count(mark) == 1]:
+                raise fault(lone[0], "could be a cell, or part layers or shapes; use a blank line")
+            cause = f"and {ordered[0]!r} could both be the cells"
+            raise fault(ordered[1], cause, *named, *[LETTERS] * (board and "#" in cells))
+        gaps = sorted(present & set(GAPS) - {" "})
+        if board and gaps and ("-" in gaps or (not said and cells - set("#1" + BLOCKS))):
+            gap = "-" if "-" in gaps else gaps[0]
+            raise fault(gap, "could be a gap or a free cell", *named, Option("filled", gap))
+    if letters and request.style.level and not (said and not board):
+        _check_level(line, rows, letters, board)
+    table = dict.fromkeys(present - letters, ".") | dict.fromkeys(cells, "#")
+    mark = "A" if letters else min(cells, default=".")
+    return text.translate(str.maketrans(table)).split("\n"), mark
+
+
+def _check_level(line: int, rows: list[str], letters: set[str], board: bool) -> None:
+    """Letters are pieces only in a picture that could not be words, or have a name above it."""
+    ragged = len({len(row) for row in rows if row}) > 1
+    if (ragged and (board or len(letters) > 1)) or (len(rows[0]) == 1 and ragged):
+        fault = "these letters could be pieces or words, as the rows differ in width"
+        raise TextError(line, fault, ways=[LETTERS])
+    if not board and len(rows[0]) > 4 and not any(row[1::2].strip(GAPS) for row in rows):
+        raise TextError(line, "the marks between these letters could be gaps", ways=[LETTERS])

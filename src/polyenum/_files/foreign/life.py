@@ -1,4 +1,4 @@
-"""Patterns in the run-length encoding of Life programs."""
+"""The patterns of Life programs: run-length encoded, or plain `.cells`."""
 
 from __future__ import annotations
 
@@ -6,90 +6,86 @@ import re
 from collections.abc import Iterator
 
 from polyenum._files import limits
-from polyenum._files.foreign.blocks import lines
-from polyenum._files.foreign.notes import is_title
+from polyenum._files.foreign import grids
+from polyenum._files.foreign.lines import COMMENT, blocks
 from polyenum._files.foreign.pictures import Picture
-from polyenum._files.request import TextError, UndecidedError, quoted
+from polyenum._files.request import Request, TextError, not_understood
 from polyenum._geometry.records import MOST_SIDE
 
-HEADER = re.compile(r"^[ \t\"]*x[ \t]*=[ \t]*-?\d+[ \t]*[,;]?[ \t]*y[ \t]*=", re.M | re.I)
-BARE = re.compile(r"^[ \t]*(?=[\d$]*[bo])(?:[\dbo$]+!|[\dbo]*\$[\dbo$]*)[ \t]*$", re.M)
-_STRANGER = re.compile(r"[^0-9boBO$ \t]")
-_RULE = re.compile(r"rule[ \t]*=[ \t]*([^\s:\"]+)", re.I)
+_HEADER = r"^[ \t\"]*[xX][ \t]*=[ \t]*-?\d+[ \t]*[,;]?[ \t]*[yY][ \t]*=.*"
+_BARE = r"^[ \t]*(?=[\d$]*[bo])(?:[\dbo$]+!|[\dbo]*\$[\dbo$]*)[ \t]*$"
+_START = re.compile(f"({_HEADER})|(?={_BARE})", re.M)
+_RULE = re.compile(r"(?i)rule[ \t]*=[ \t]*([^\s:\"]+)")
 _TWO_STATES = re.compile(r"(?i)life|[bs]?[\dcekainyqjrtwz-]*[/_]?[bs]?[\dcekainyqjrtwz-]*[hv]?")
-_RUN = re.compile(r"(\d*)([bo$])")
+_RUN = re.compile(r"^[ \t]*(?:#|```).*|(\d[\d\s]*)?([^\s\",;])", re.M)
+_MARKS = {"b": ".", ".": ".", "o": "#", "A": "#"}  # Golly takes either pair
 
 
-def pictures(text: str) -> Iterator[Picture]:
+def is_rle(head: str) -> bool:
+    if re.match(r"\s*#Life 1\.0", head):
+        raise TextError(1, "Life 1.05 and 1.06 are not read; save the pattern as RLE")
+    return bool(_START.search(head))
+
+
+def is_cells(head: str, suffix: str) -> bool:
+    return suffix == ".cells" or bool(re.match(r"\s*! ?Name:", head))
+
+
+def cells(text: str, request: Request) -> Iterator[Picture]:
+    """One pattern, in which a blank line is an empty row."""
+    lines = [n for block in blocks(text, request) for n, _ in block.lines()]
+    if lines:
+        rows = [row for row in text.split("\n")[lines[0] - 1 : lines[-1]] if not COMMENT.match(row)]
+        rows = grids.tight(lines[0], re.sub("[Oo*]", "#", "\n".join(rows)), request)
+        yield Picture(lines[0], grids.marked(lines[0], rows, request)[0], True)
+
+
+def patterns(text: str) -> Iterator[Picture]:
     """Each pattern of a text. The sizes in a header are often wrong, so they are not used."""
-    first = 0  # the line of the open pattern
-    data: list[tuple[int, str]] = []
-    ended, headed = False, bool(HEADER.search(text))
-    rule = ""  # the open pattern's, if it may have more than two states
-    for number, line in enumerate(lines(text), 1):
-        line = line.strip(' \t",;')
-        if not line or line.startswith(("#", "```")):
-            continue
-        if HEADER.match(line):
-            if "$" in line or line.endswith("o!"):
-                raise TextError(number, "the cells start on the line after the header")
-            if first:
-                yield _decoded(first, data)
-            first, data = number, []
-            named = _RULE.search(line[:200])
-            rule = named[1] if named and not _TWO_STATES.fullmatch(named[1]) else ""
-            continue
-        runs, end, rest = line.partition("!")
-        if ended and headed and not first:
-            if end and BARE.match(line) and re.search(r"[\d$]", runs):
-                raise UndecidedError(
-                    number,
-                    "this could be a comment after the '!' or a second pattern;"
-                    " start it with '#C', or put a header 'x = 1, y = 1' above it",
-                )
-            continue
-        if rule and first and (state := re.search("[A-X]", runs)):
-            fault = f"{state[0]!r} is a state of the rule {quoted(rule)}, which has more than two"
-            raise TextError(number, fault)
-        stranger = _STRANGER.search(runs)
-        outside = not first and "$" not in runs and (stranger or "o" not in runs)
-        # Whatever follows a pattern's '!' is a comment, by the custom of Life programs.
-        if outside and (ended or headed or not runs or is_title(line[:1000])):
-            continue
-        if stranger:
-            raise TextError(number, f"{stranger[0]!r} is not a count, b, o, $ or ! of Life RLE")
-        first = first or number
-        data.append((number, runs))
-        if end:
-            if BARE.match(rest):
-                raise TextError(number, "a second pattern starts on a line of its own")
-            yield _decoded(first, data)
-            first, data, ended = 0, [], True
-    remark = ended and not headed and all(runs.isalpha() for _, runs in data)
-    if first and not remark:
-        yield _decoded(first, data)
+    at, line = 0, 1
+    while (start := _START.search(text, at)) or not at:
+        begin, end = start.span() if start else (0, 0)
+        # What follows a pattern's '!' is a comment, by the custom of Life programs.
+        above = re.sub(r"(?m)^[ \t\"]*#[A-Za-z].*", "", text[:begin]) if not at else ""
+        for block in blocks(above, Request("shapes")):
+            raise not_understood(block.line, block.text)
+        if start and "$" in start[0]:
+            raise TextError(line, "the cells start on the line after the header")
+        line += text.count("\n", at, begin)
+        if at and start and not start[1] and re.search(_HEADER, text[:at], re.M):
+            raise TextError(line, "this could be a comment after the '!' or a second pattern")
+        rule = _RULE.search(start[0][:200]) if start else None
+        rows, at = _decoded(text, end, not rule or bool(_TWO_STATES.fullmatch(rule[1])))
+        yield Picture(line, rows, True)
+        line += text.count("\n", begin, at)
 
 
-def _decoded(first: int, data: list[tuple[int, str]]) -> Picture:
-    rows: list[str] = []
-    row, carried = "", ""
-    for number, line in data:
-        # A count may be parted from its letter by the end of a line.
-        line = carried + "".join(line.split()).lower()
-        whole = line.rstrip("0123456789")
-        carried = line[len(whole) :][:20]
-        for found in _RUN.finditer(whole):
-            digits, tag = found.groups()
-            count = int(digits[:20] or 1)
-            if not 0 < count <= limits.MOST_RUN:
-                raise TextError(number, f"a run is 1 to {limits.MOST_RUN} long, not {digits[:20]}")
-            if tag == "$":
-                rows += [row] + [""] * (count - 1)
-                row = ""
-            else:
-                row += ("1" if tag == "o" else "0") * count
-            if len(row) > MOST_SIDE or len(rows) > MOST_SIDE:
-                raise TextError(number, f"a pattern spans at most {MOST_SIDE} each way")
-    if carried:
-        raise TextError(data[-1][0], f"the count {carried} has no b, o or $ after it")
-    return Picture(first, [*rows, row] if row else rows, True)
+def _decoded(text: str, start: int, two_states: bool) -> tuple[list[str], int]:
+    """The rows of the pattern at `start`, and where it ends."""
+    rows, end = [""], len(text)
+
+    def fault(cause: str) -> TextError:
+        return TextError(text.count("\n", 0, run.end()) + 1, cause)
+
+    for run in _RUN.finditer(text, start):
+        digits, tag = "".join((run[1] or "1").split()), run[2]
+        if tag == "!" and not run[1]:
+            end = run.end()
+            break
+        if not tag:
+            continue
+        if not 0 < (count := int(digits[:20])) <= limits.MOST_RUN:
+            raise fault(f"a run is 1 to {limits.MOST_RUN} long, not {digits[:20]}")
+        if tag == "$":
+            rows += [""] * count
+        elif mark := _MARKS.get(tag.lower() if two_states and tag == "O" else tag):
+            rows[-1] += mark * count
+        elif tag == "B" and two_states and not re.search("[Aob]", text[start : start + 1000]):
+            rows[-1] += "." * count  # the whole pattern is in capitals
+        else:
+            raise fault(
+                f"{tag!r} is not b, o, '.', A or $ after a count; two states are read, no more"
+            )
+        if len(rows[-1]) > MOST_SIDE or len(rows) > MOST_SIDE + 1:
+            raise fault(f"a pattern spans at most {MOST_SIDE} each way")
+    return rows if rows[-1] else rows[:-1], end

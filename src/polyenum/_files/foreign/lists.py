@@ -1,244 +1,253 @@
-"""Nested JSON or Python lists: of cells, of matrix rows, or of rows of characters."""
+"""JSON and Python values: lists of cells, matrices and rows, and objects that hold them."""
 
 from __future__ import annotations
 
+import ast
 import json
 import re
+import textwrap
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
-from polyenum._files.foreign import grids, tables
-from polyenum._files.foreign.blocks import NOTE, first_line, line_at
-from polyenum._files.foreign.brackets import as_json, check_nesting
-from polyenum._files.foreign.columns import family_hints
-from polyenum._files.foreign.coordinates import Listing, from_listings
-from polyenum._files.foreign.flat import check_not_flat, rows_run_together
-from polyenum._files.foreign.hints import DoubtError, Hint, HintedError, name_the_cells
-from polyenum._files.foreign.items import is_point, shape_items, starts_with_point
-from polyenum._files.foreign.notes import without_notes
-from polyenum._files.foreign.pictures import Picture, count_parts, from_pictures
+from polyenum._files import limits
+from polyenum._files.foreign import coordinates, drawn, grids
+from polyenum._files.foreign.lines import blocks
+from polyenum._files.foreign.pictures import Picture, from_pictures
+from polyenum._files.foreign.tables import MEASURES, check_family
 from polyenum._files.request import (
-    LETTERS,
+    CUBES,
+    LAYERS,
     MATRIX,
+    REMARKS,
     Found,
     Request,
+    Row,
     TextError,
     check_version,
-    either,
+    not_understood,
     quoted,
 )
-from polyenum._geometry.lattices import FAMILIES, SQUARE
-from polyenum._ground.advice import Option
+from polyenum._running import require_memory
 
-# A line that opens a list of lists or of strings, or an object, perhaps after a name.
-OPENING = re.compile(
-    r"""^[ \t]*(?:[\w '"-]{1,60}[:=][ \t]*|\w{1,20}[ \t]+)?(?:[\w.]{1,40}(?=\())?"""
-    r"""(?:[\[({]\s*(?:(?:\#|//).*\s*)?(?:[\w.]{1,40}(?=\())?[\[({"']|\{\s*\w+\s*:|\[\s*\]|\{\s*\})""",
-    re.M,
-)
-_OURS = re.compile(r'"format"\s*:\s*"polyenum"')
-_VERSION = re.compile(r'"version"\s*:\s*"?([^\s,}"]*)')
-_FAMILY = re.compile(r"""family["']?\s*[:=]\s*["']([^"'\n]*)""")
-_TUPLES = re.compile(r"[\[{]\s*\(\s*-?\d+\s*,\s*-?\d+\s*\)")
-_COMPACT = re.compile(r"\s*\[\[\d,\d\][\[\]\d,\n]*")
+OPENING = re.compile(r"^[ \t]*(?:\w+ *[=:] *)?[\w.]*[\[({]", re.M)
+_COMMENT = re.compile(r"^[ \t]*(?:[!%]|//|```|# *[A-Za-z]).*", re.M)
+_MORE = re.compile(r"[^\s,]")
+_CALLS = {"array", "np.array", "numpy.array", "Polyomino", "Polyomino.parse", "Polyform", "Board"}
+_MANY = {"shapes", "pieces"}
+_ONE = ("cells", "coordinates", "coords", "rows", "grid", "matrix", "shape", "board")
+_BESIDE = {*REMARKS, *MEASURES, "name", "id", "family", "format", "version"}
+Item = tuple[int, Any]  # a line, and one shape
 
 
-def read_lists(text: str, request: Request) -> tuple[Request, Found]:
-    if opening := OPENING.search(text):
-        above = without_notes(text[: opening.start()], request)
-        if NOTE in above:
-            text = above.replace(NOTE, "") + text[opening.start() :]
-    check_nesting(text)
-    request = _declared(text, request)
+class _Object(list[tuple[Any, Any]]):
+    """The pairs of an object, which a dict would lose if a key came twice."""
+
+
+def read(text: str, request: Request) -> tuple[Request, Found]:
+    start = opening.start() if (opening := OPENING.search(text)) else 0
+    line = text.count("\n", 0, start) + 1
+    for block in blocks(text[:start], request):
+        raise not_understood(block.line, block.text)
+    require_memory(16 * len(text), "reading these lists", "save the shapes as .npz, or a line each")
+    walk = _Walk(request)
+    values = _values(_COMMENT.sub("", text[start:]), line)
+    if len(values) > 1 and all(_depth(value) == 1 for _, value in values):
+        values = [(line, [value for _, value in values])]  # the outer brackets were left out
+    items = [item for line, value in values for item in walk.items(line, value)]
+    request = walk.request
+    if not (walk.ours or any(any(item) for _, item in items)):
+        raise not_understood(line, "", "there are no cells in these brackets")
+
+    def as_cells(request: Request) -> Found:
+        return coordinates.from_listings((_listing(*item, request) for item in items), request)
+
+    rows = [row for _, item in items[:1000] if not isinstance(item, str) for row in item]
+    if request.format == "coordinates" or not items:
+        return request, as_cells(request)
+    if request.format or request.filled or not rows or _depth(rows) == 1:
+        return request, _pictures(items, request)
+    size = request.lattice.numbers_in_cell
+    named = all(isinstance(r, _Object) or (isinstance(r, tuple) and len(r) == size) for r in rows)
+    if named or not request.takes_pictures:
+        return request, as_cells(request)
+    return request, coordinates.cells_or_matrix(
+        line, rows, as_cells, lambda: _pictures(items, request), request
+    )
+
+
+def _values(text: str, line: int) -> list[Item]:
+    """The values of a text, each with its line: as JSON, or else as Python."""
+    values, at, first = [], len(text) - len(text.lstrip()), line
+    decoder = json.JSONDecoder(object_pairs_hook=_Object)
     try:
-        return request, _read(text, request)
-    except json.JSONDecodeError:
-        pass
-    if request.format is None and not request.filled and _TUPLES.search(text):
-        request = replace(request, format="coordinates")
-    text = as_json(text)
-    check_nesting(text)
-    try:
-        return request, _read(text, request)
-    except json.JSONDecodeError as error:
-        line = line_at(text, min(error.pos, len(text.rstrip())))
-        fault = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        raise TextError(line, f"this is not a JSON or Python list: {fault}") from None
-
-
-def _declared(text: str, request: Request) -> Request:
-    """The request, with what the text says of itself."""
-    ours = _OURS.search(text)
-    if ours:
-        line, version = line_at(text, ours.start()), _VERSION.search(text)
-        check_version(line, version[1] if version else "none")
-        if not _FAMILY.search(text) or '"shapes"' not in text:
-            raise TextError(line, "polyenum's JSON has a family and a list of shapes")
-    for found in _FAMILY.finditer(text):
-        if (ours or found[1] in FAMILIES) and FAMILIES.get(found[1], 0) is not request.family:
-            request = request.of_family(line_at(text, found.start()), found[1])
-    if ours:
-        return replace(request, format="coordinates", filled=None)
-    listed = re.search(r'"shape"\s*:\s*"(.)[^"]*",\s*"cells"', text[:100_000])
-    if listed and listed[1] == "[" and request.lattice is SQUARE:
-        fault = "these shapes are not polyominoes; name their family with "
-        raise TextError(line_at(text, listed.start()), fault, Option("family"))
-    if request.format is None and not request.filled:
-        compact = request.lattice is not SQUARE and _COMPACT.fullmatch(text)
-        if listed or compact or not request.takes_pictures:
-            return replace(request, format="coordinates")
-    return request
-
-
-def _read(text: str, request: Request) -> Found:
-    def coordinates() -> Found:
-        listings = (_listing(*item, request) for item in shape_items(text, request))
-        return from_listings(listings, request)
-
-    def matrix() -> Found:
-        marks = _filled_entries(text, request)
-        pictures = (_pictures(*item, request, marks) for item in shape_items(text, request))
-        return from_pictures(chain.from_iterable(pictures), request)
-
-    if request.format == "coordinates":
-        return coordinates()
-    if request.format or request.filled:
-        return matrix()
-    readings = [matrix, coordinates]
-    _, first = next(shape_items(text, request), (0, None))
-    row = first[0] if isinstance(first, list) and first else None
-    if is_point(row) or (isinstance(row, list) and len(row) == request.lattice.numbers_in_cell):
-        readings.reverse()
-    if request.family is not None or not isinstance(row, list) or len(row) != 3:
-        return either(first_line(text), readings)
-    _check_not_solid(text, request)
-    try:
-        return either(first_line(text), readings)
-    except HintedError as fault:
-        fault.hints[:0] = family_hints(3)
-        raise
-
-
-def _check_not_solid(text: str, request: Request) -> None:
-    """Three columns of 0 and 1 may be the cells of polycubes, which then start at the origin."""
-    padded = True  # pieces in 3 x 3 boxes have empty rows too
-    try:
-        for line, rows in shape_items(text, request):
-            if not isinstance(rows, list) or [0, 0, 0] not in rows:
-                return
-            solid = replace(request, family=FAMILIES["polycube"], goal="shape")
-            from_listings([_listing(line, rows, solid)], solid)
-            digits = ["".join(str(int(entry)) for entry in row) for row in rows]
-            if "".join(digits).strip("01"):
-                return
-            padded = padded and len(rows) == 3 and count_parts(digits) == 1
-    except TextError:
-        return
-    if not padded:
-        raise DoubtError(
-            first_line(text),
-            "this could be a 0/1 matrix or the cells of a solid",
-            Hint(MATRIX),
-            Hint(Option("family", "polycube")),
+        while at < len(text):
+            value, end = decoder.raw_decode(text, at)
+            values.append((line, value))
+            end = more.start() if (more := _MORE.search(text, end)) else len(text)
+            line, at = line + text.count("\n", at, end), end
+    except (ValueError, RecursionError) as error:
+        line = first - 1 + min(getattr(error, "lineno", 1), text.count("\n"))
+    else:
+        return values
+    if len(text) > limits.MOST_PYTHON:
+        raise TextError(
+            line, f"this is not JSON, and Python has at most {limits.MOST_PYTHON:,} characters"
         )
-
-
-def _filled_entries(text: str, request: Request) -> set[float | None]:
-    """The numbers that `filled` names: itself if it is an entry, or else each of its digits."""
-    filled = request.filled or ""
-    whole = tables.value(filled)
-    if len(filled) < 2 or (whole is not None and not filled.isdecimal()):
-        return {whole}
-    matrices = (rows for _, rows in shape_items(text, request) if isinstance(rows, list))
-    rows = (row for matrix in matrices for row in matrix if isinstance(row, list))
-    if whole is not None and filled[0] != "0" and any(whole in row for row in rows):
-        return {whole}
-    return set(map(tables.value, filled))
-
-
-def _listing(line: int, cells: Any, request: Request) -> Listing:
-    lattice = request.lattice
-    parts = cells if isinstance(cells, list) else [cells]
-    if starts_with_point(parts):
-        parts = [[n for _, n in sorted(part)] if is_point(part) else part for part in parts]
-    for size in (2, 2) if lattice.of_sticks else (lattice.numbers_in_cell,):
-        if not set(map(type, parts)) <= {list} or not set(map(len, parts)) <= {size}:
-            odd = next(part for part in parts if type(part) is not list or len(part) != size)
-            form = "a pair of points" if lattice.of_sticks else f"a list of {size} integers"
-            raise TextError(line, f"a {lattice.family} cell is {form}, not {_shown(odd)}")
-        parts = list(chain.from_iterable(parts))
-    if not set(map(type, parts)) <= {int}:
-        for part in parts:
-            if type(part) is not int and not (type(part) is float and part.is_integer()):
-                raise TextError(line, f"the coordinate {_shown(part)} is not a whole number")
-        parts = list(map(int, parts))
-    return line, parts
-
-
-def _pictures(
-    line: int, rows: Any, request: Request, marks: set[float | None]
-) -> Iterator[Picture]:
-    rows = [rows] if isinstance(rows, str) else rows
-    if isinstance(rows, list) and len(rows) > 1 and all(entry in (0, 1) for entry in rows):
-        raise rows_run_together(line)
-    if not isinstance(rows, list) or not rows or set(map(type, rows)) not in ({str}, {list}):
-        raise TextError(line, f"{_shown(rows)} is neither a matrix nor a list of cells")
-    if isinstance(rows[0], list):
-        if len(set(map(len, rows))) > 1:
-            raise TextError(line, "the rows of the matrix differ in length")
-        # Two columns that fall apart are more likely faulty coordinates than a sheet.
-        single = len(rows[0]) == 2 and request.format is None
-        if request.filled or not any(isinstance(entry, str) for row in rows for entry in row):
-            rows = _digits(line, rows, request.filled, marks)
-            if request.format is None and request.goal != "board":
-                check_not_flat(line, rows)
-            yield Picture(line, rows, single)
-            return
-        rows = ["".join(_mark(line, entry) for entry in row) for row in rows]
-    text = "\n".join(rows)
+    text, values = textwrap.dedent(text), []
+    if not re.search("[\"']", text):  # NumPy prints no commas, and people leave them out
+        text = re.sub(r"(?<=[\d.e\])])(?= +[-\d\[(TF]| *\n +\[)", ",", text)
     try:
-        if NOTE in text:
-            raise TextError(line, "this is not text")
-        pictures = list(grids.pictures(text, request))
-    except TextError as fault:
-        fault.line = line
-        raise
-    if pictures and pictures[0].lettered and request.format != "letters":
-        cause = f"{quoted(text)} is letters, not a grid"
-        raise HintedError(line, cause, Hint(LETTERS, "to read it as a tiling"))
-    for picture in pictures or [Picture(line, [], True)]:
-        alone = len(pictures) == 1 and not picture.lettered
-        yield picture._replace(line=line, single=picture.single or alone)
+        with warnings.catch_warnings(action="ignore"):
+            body = ast.parse(text).body
+        for statement in body:
+            line = first - 1 + statement.lineno
+            values.append((line, _literal(statement)))
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError) as error:
+        line = max(line, first - 1 + (getattr(error, "lineno", 1) or 1))
+        raise not_understood(line, "", "this is not JSON or a plain Python value") from None
+    return values
 
 
-def _mark(line: int, entry: Any) -> str:
-    mark = "." if entry in (None, "", " ") else str(entry)
-    if len(mark) != 1:
-        raise TextError(line, f"the entry {_shown(entry)} is not 0, 1 or one character")
-    return mark
+def _literal(node: ast.AST) -> Any:
+    """As `ast.literal_eval`, but a name and a call that changes no cell are objects."""
+    match node:
+        case ast.Expr(ast.Tuple([value])) | ast.Expr(value):
+            return _literal(value)
+        case ast.Assign([ast.Name(name)], value):
+            return _Object([(name, _literal(value))])
+        case ast.Dict(keys, values) if None not in keys:
+            return _Object(
+                zip(map(_literal, filter(None, keys)), map(_literal, values), strict=True)
+            )
+        case ast.List(items):
+            return list(map(_literal, items))
+        case ast.Call(function, [value], keywords) if ast.unparse(function) in _CALLS:
+            more = [(each.arg, _literal(each.value)) for each in keywords if each.arg != "dtype"]
+            return _Object([("cells", _literal(value)), *more])
+        case ast.Set(items) if all(isinstance(item, ast.Tuple) for item in items):
+            return list(map(_literal, items))
+    return ast.literal_eval(node)
 
 
-def _digits(
-    line: int, rows: list[list[Any]], filled: str | None, marks: set[float | None]
-) -> list[str]:
-    def digit(entry: Any) -> str:
-        if filled:
-            if isinstance(entry, str):
-                return "1" if entry == filled or (len(entry) == 1 and entry in filled) else "0"
-            if not isinstance(entry, list | tuple):
-                return "1" if entry is not None and entry in marks else "0"
-        elif entry in (0, 1, None):
-            return "1" if entry else "0"
-        entries = {str(each) for row in rows for each in row if each and type(each) is int}
-        cause = f"the entry {_shown(entry)} is not 0 or 1"
-        raise HintedError(line, cause, name_the_cells(*sorted(entries)))
-
-    return ["".join([digit(entry) for entry in row]) for row in rows]
+def _depth(value: Any) -> int:
+    """How many lists lie round the first entry. A cell with named coordinates counts as one."""
+    depth = 0
+    while isinstance(value, list | tuple) and depth <= limits.MOST_DEPTH:
+        if isinstance(value, _Object):
+            return depth + 1 if {"x", "y"} <= {str(key) for key, _ in value} else limits.MOST_DEPTH
+        value, depth = value[0] if value else None, depth + 1
+    return depth
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, tuple):
-        return "an object"
-    return quoted(json.dumps(value[:9] if isinstance(value, list) else value))[1:-1]
+class _Walk:
+    """Finds the shapes in values, and learns the family from them."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.ours = request, False
+
+    def items(self, line: int, value: Any, many: bool = True, level: int = 0) -> Iterator[Item]:
+        if level > limits.MOST_DEPTH:
+            raise TextError(line, f"brackets are at most {limits.MOST_DEPTH} deep")
+        if isinstance(value, _Object):
+            yield from self._object(line, value, level)
+            return
+        if not isinstance(value, list | tuple | str):
+            raise TextError(line, f"{quoted(str(value))} is not a shape")
+        depth = _depth(value)
+        if value and depth and isinstance(value[0], str):
+            several = any("/" in str(row) for row in value)
+        elif depth == 2 and value[0] and isinstance(value[0][0], str):
+            several = max(map(len, map(str, value[0]))) > 1 and self.request.filled not in value[0]
+        else:
+            layered = self.request.format == "layers" and depth == 3 and not self.ours
+            several = depth > 2 + self.request.lattice.of_sticks and not layered
+        if many and (several or not value):
+            if depth == 3 and len(value) > 1 and self.request.style.picture == "solids":
+                self._check_flat(line, value)
+            for item in value:
+                yield from self.items(line, item, False, level + 1)
+        else:
+            yield line, value
+
+    def _check_flat(self, line: int, value: Any) -> None:
+        level = len({len(item) if isinstance(item, list) else 0 for item in value}) == 1
+        if level and not self.request.format and _depth(value[0][0]) == 1 and len(value[0][0]) != 3:
+            raise TextError(line, "these could be flat pieces or layers", ways=[MATRIX, LAYERS])
+
+    def _object(self, line: int, pairs: _Object, level: int) -> Iterator[Item]:
+        fields = {str(key).lower(): value for key, value in pairs}
+        if fields.get("format") == "polyenum":
+            check_version(line, str(fields.get("version")))
+            self.request, self.ours = replace(self.request, format="coordinates", filled=None), True
+        if "family" in fields:
+            self.request = self.request.of_family(line, str(fields["family"]))
+        board = self.request.goal == "board"
+        held = [key for key in (*_MANY, *_ONE) if key in fields]
+        if "cells" in held and isinstance(fields.get("shape"), str):  # as `list --json` prints
+            held.remove("shape")
+            check_family(line, fields["shape"], self.request)
+            self.request = replace(self.request, format="coordinates")
+        if "board" in held and (len(held) > 1 or not board):
+            fault = "the key 'board' holds a board; put the board and the pieces in a file each"
+            raise TextError(line, fault)
+        for key, value in pairs:
+            name = str(key).lower()
+            if held[:1] == [name]:
+                yield from self.items(line, value, name in _MANY, level + 1)
+            elif name in _BESIDE or (name == "shape" and name not in held):
+                if not held and name not in ("color", "colour") and _depth(value):
+                    raise TextError(line, f"the key {quoted(name)} could hold a shape")
+            elif held or not isinstance(value, list | tuple | str) or name in ("target", "goal"):
+                fault = f"the key {quoted(str(key))} is not understood; an object has shapes, cells"
+                raise TextError(line, f"{fault} or rows, and perhaps a name, a colour and a note")
+            else:
+                yield from self.items(line, value, False, level + 1)
+
+
+def _listing(line: int, item: Any, request: Request) -> coordinates.Listing:
+    numbers, size = list[Any](), request.lattice.numbers_in_cell
+    for cell in item:
+        own = cell
+        if isinstance(cell, _Object):
+            named = sorted((str(key).lower(), value) for key, value in cell if _depth(value) == 0)
+            fits = "".join(key for key, _ in named) == "xyz"[: len(cell)]
+            own = [value for _, value in named] if fits else None
+        elif request.lattice.of_sticks and _depth(cell) == 2:
+            own = [n for end in cell for n in (end if _depth(end) and len(end) == 2 else [None])]
+        if not isinstance(own, list | tuple) or len(own) != size:
+            fault = f"{quoted(str(cell))} is not a cell of a {request.lattice.family}"
+            raise TextError(line, fault, ways=[CUBES])
+        numbers += own
+    whole = all(type(number) is int for number in numbers)
+    return line, numbers if whole else coordinates.integers(line, list(map(str, numbers)))
+
+
+def _pictures(items: list[Item], request: Request) -> Found:
+    def rows(line: int, item: Any) -> list[str]:
+        if isinstance(item, str) or all(isinstance(row, str) for row in item):
+            text = item if isinstance(item, str) else "\n".join(item)
+            return grids.tight(line, text.strip("\n"), request)
+        if not all(_depth(row) == 1 and not isinstance(row, _Object) for row in item):
+            fault = "this is not a list of cells or rows; it could be layers, or several shapes"
+            raise TextError(line, fault, ways=[LAYERS])
+        if len(set(map(len, item))) > 1:
+            raise TextError(line, "the rows of this matrix differ in length")
+        return grids.joined(line, [[str(entry) for entry in row] for row in item], request)
+
+    if request.format == "layers":
+        deep = [(n, x if _depth(x) > 2 or _is_rows(x) else [x]) for n, x in items]
+        solids = ([[Row(n, row) for row in rows(n, layer)] for layer in x] for n, x in deep)
+        return drawn.found((drawn.solid_of(solid, request) for solid in solids), request)
+    marked = ((line, *grids.marked(line, rows(line, item), request)) for line, item in items)
+    pictures = (
+        Picture(line, rows, mark != "A" and not request.format, mark == "A")
+        for line, rows, mark in marked
+    )
+    return from_pictures(pictures, request)
+
+
+def _is_rows(item: Any) -> bool:
+    """Whether an item is layers whose rows are strings."""
+    return _depth(item) == 2 and any(isinstance(row, str) and len(row) > 1 for row in item[0])

@@ -3,19 +3,24 @@
 Four magic bytes, a byte that says whether the shapes are canonical, a byte for the compression,
 and the number of shapes in LEB128, or 0 if it was not known. The rest may be gzipped. A shape is
 the three sides of its box, a byte each, and a bit for each site, with the last side varying
-fastest. Taking that side as x makes those the bits of a record.
+fastest. The first side is x, which in a record varies fastest.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+
+import numpy as np
 
 from polyenum._files.foreign.binary import check_count, check_length, checked, inflated
+from polyenum._geometry.batches import by_box
 from polyenum._geometry.lattices import lattice_of
 from polyenum._geometry.records import BOX
 from polyenum._ground.errors import ShapeError
 
 _HEADER = re.compile(rb"\xcb\xec\xcb\xec.(.)([\x80-\xff]{0,9}[\x00-\x7f])", re.DOTALL)
+_STEP = 1024  # shapes unpacked at once
 
 
 def read_pcube(data: bytes) -> list[bytes]:
@@ -34,7 +39,7 @@ def read_pcube(data: bytes) -> list[bytes]:
     end = 0
     while end < len(data):
         start = end + 3
-        depth, height, width = data[end:start].ljust(3, b"\1")
+        width, height, depth = data[end:start].ljust(3, b"\1")
         end = start + (width * height * depth + 7) // 8
         if end > len(data):
             raise ShapeError(f"it is cut short in shape {len(records) + 1}")
@@ -45,4 +50,15 @@ def read_pcube(data: bytes) -> list[bytes]:
         records.append(BOX.pack(width, height, depth) + data[start:end])
     if len(records) < promised:
         raise ShapeError(f"it is cut short after {len(records):,} of its {promised:,} shapes")
-    return checked(lattice_of("polycube"), records)
+    turned = {alike[0][: BOX.size]: _transposed(alike) for alike in by_box(records)}
+    return checked(lattice_of("polycube"), [next(turned[each[: BOX.size]]) for each in records])
+
+
+def _transposed(alike: list[bytes]) -> Iterator[bytes]:
+    """The records of some shapes of one box, from their bits in the file's order."""
+    box, (x, y, z) = alike[0][: BOX.size], BOX.unpack_from(alike[0])
+    for some in (alike[at : at + _STEP] for at in range(0, len(alike), _STEP)):
+        packed = np.frombuffer(b"".join(some), np.uint8).reshape(len(some), -1)[:, BOX.size :]
+        bits = np.unpackbits(packed, axis=1, count=x * y * z, bitorder="little")
+        bits = bits.reshape(-1, x, y, z).transpose(0, 3, 2, 1).reshape(len(some), -1)
+        yield from (box + row.tobytes() for row in np.packbits(bits, axis=1, bitorder="little"))

@@ -1,10 +1,10 @@
-"""From rows of 0 and 1 to records, or to the sites of a board."""
+"""From rows of `#` and `.` to records, or to the sites of a board."""
 
 from __future__ import annotations
 
 import itertools
+import json
 import re
-import warnings
 from array import array
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -12,125 +12,111 @@ from typing import NamedTuple
 from polyenum import _engine
 from polyenum._files import limits
 from polyenum._files.collecting import collect
-from polyenum._files.foreign.hints import Hint, HintedError, Trial
-from polyenum._files.request import GRID, MATRIX, Found, Request, TextError
+from polyenum._files.request import GRID, LETTERS, MATRIX, Found, Request, TextError
 from polyenum._geometry import records as _records
 from polyenum._geometry.lattices import SQUARE
 from polyenum._geometry.parts import first_in_part
 from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._ground.advice import Message, Option
+from polyenum._ground.advice import Option
 from polyenum._ground.errors import ShapeError
 
-_RUN = re.compile(r"1+")
-_LETTER_RUN = re.compile(r"([^0])\1{0,4096}")  # capped, as the matcher stacks up each repeat
-_CORNER = Message(
-    "squares that touch only at a corner are read as separate shapes; if that is no slip of the"
-    " hand, say so with ",
-    GRID,
-    " or ",
-    MATRIX,
-    ", or join them with ",
-    Option("family", "polyking"),
-)
+_RUN = re.compile(r"#+")
+_LETTER_RUN = re.compile(r"([^.])\1{0,4096}")  # capped, as the matcher stacks up each repeat
+_KINGS = Option("family", "polyking")
 _SMALL = 1 << 16  # places in a picture that is worth thickening
 
 
 class Picture(NamedTuple):
     line: int
-    rows: list[str]  # top row first: '0' is a gap, '1' a cell and '?' an optional one
+    rows: list[str]  # top row first: '.' is a gap, '#' a cell and '?' an optional one
     single: bool = False  # several parts are an error, not a sheet
     lettered: bool = False  # any other character is a cell, and joins only its like
 
 
 def from_pictures(pictures: Iterable[Picture], request: Request) -> Found:
-    pictures = _checked(pictures, request)
+    if not request.takes_pictures:
+        example = json.dumps([request.lattice.cell_of((0, 0, 0, 0))], separators=(",", ":"))
+        fault = (
+            f"a {request.lattice.family} is a list of cells, as in {example}, or as str draws it"
+        )
+        raise TextError(1, fault)
     if request.goal == "board":
         return _board(pictures)
     return collect(_shapes(pictures, request), request)
 
 
-def _checked(pictures: Iterable[Picture], request: Request) -> Iterator[Picture]:
-    allowed = request.takes_pictures
-    for picture in pictures:
-        if not allowed:
-            family = request.lattice.family
-            example = str([request.lattice.cell_of((0, 0, 0, 0))])
-            example = example.translate(str.maketrans("()", "[]", " "))
-            fault = f"a {family} is a JSON list of cells, as in {example}; a grid cannot show it"
-            raise TextError(picture.line, fault)
-        width, height = max(map(len, picture.rows), default=0), len(picture.rows)
-        if width * height > limits.MOST_AREA:
-            fault = f"a grid has at most {limits.MOST_AREA:,} places, not {width} x {height}"
-            raise TextError(picture.line, fault)
-        yield picture
-
-
-def _board(pictures: Iterator[Picture]) -> Found:
+def _board(pictures: Iterable[Picture]) -> Found:
     found: Found = []
     for count, (line, rows, _, _) in enumerate(pictures):
         if count:
             raise TextError(line, "a second grid starts here, and a board is one")
-        if sum(len(row) - row.count("0") for row in rows) > MOST_BOARD_CELLS:
+        if sum(len(row) - row.count(".") for row in rows) > MOST_BOARD_CELLS:
             raise TextError(line, f"a board has at most {MOST_BOARD_CELLS:,} cells")
         for y, row in enumerate(reversed(rows)):
-            found += [((c.start(), y, 0, 0), c[0] == "?") for c in re.finditer("[^0]", row)]
+            found += [((c.start(), y, 0, 0), c[0]) for c in re.finditer("[^.]", row)]
     return sorted(found)
 
 
-def _shapes(pictures: Iterator[Picture], request: Request) -> Iterator[tuple[int, bytes]]:
-    lattice = request.lattice
-    wary = lattice is SQUARE and request.format is None and not isinstance(request, Trial)
+def _shapes(pictures: Iterable[Picture], request: Request) -> Iterator[tuple[int, bytes]]:
+    kings = request.style.corners
     for line, rows, single, lettered in pictures:
         try:
+            if (width := max(map(len, rows), default=0)) * len(rows) > limits.MOST_AREA:
+                raise ShapeError(f"a grid has at most {limits.MOST_AREA:,} places")
             if not lettered:
                 single = single or request.goal == "shape"
-                bits, width = _cropped(rows)
+                bits, width = _cropped(rows, width)
                 if not bits:
                     if single:
                         raise ShapeError("a shape needs at least one cell")
                     continue
-                if single or max(width, len(bits) // width) <= _records.MOST_SIDE:
-                    record = _record(bits, width)
+                height = len(bits) // width
+                if single:
+                    _records.check_box(width, height)
+                if width <= _records.MOST_SIDE >= height:
+                    bits = bits.replace(".", "0").replace("#", "1")
+                    record = _records.from_digits(bits, width, height)
                     # A quick test, which may miss a large polyking; `_Parts` then finds it whole.
-                    king = lattice is not SQUARE and len(bits) <= _SMALL
+                    king = kings and len(bits) <= _SMALL
                     if _engine.is_connected(SQUARE, _thickened(bits, width) if king else record):
                         yield line, record
                         continue
-            parts = _Parts(rows, lattice is not SQUARE, lettered)
+            parts = _Parts(rows, kings, lettered)
             if single and len(parts) > 1:
-                king_hint = Hint(Option("family", "polyking"), "to join cells at their corners")
-                raise HintedError(line, parts.fault(), *[king_hint] * (lattice is SQUARE))
-            if wary and not lettered and len(_Parts(rows, True, False)) < len(parts):
-                warnings.warn(Message(f"in the grid at line {line}, ", _CORNER), stacklevel=1)
-                wary = False
-            yield from ((line, record) for record in parts.records())
+                raise TextError(line, parts.fault(), ways=[_KINGS])
+            records = list(parts.records())
+            if not request.format:
+                _check_parts(line, rows, records, lettered)
+            yield from ((line, record) for record in records)
         except ShapeError as error:
             raise TextError(line, *error.args) from None
 
 
-def count_parts(rows: list[str]) -> int:
-    return len(_Parts(rows, False, False))
+def _check_parts(line: int, rows: list[str], records: list[bytes], lettered: bool) -> None:
+    """Refuse a picture that is more likely a slip of the hand, or words, than so many shapes."""
+    if lettered:
+        singles = records.count(_records.from_rows(["#"]))
+        if singles == len(records) or (singles > 1 and 3 * singles >= len(records)):
+            raise TextError(line, "these letters could be pieces or words", ways=[LETTERS])
+    elif len(_Parts(rows, True, False)) < len(records):
+        fault = "squares that touch only at a corner could be one shape or two"
+        raise TextError(line, fault, ways=[GRID, MATRIX, _KINGS])
 
 
-def _cropped(rows: list[str]) -> tuple[str, int]:
-    """The digits of the box round the cells, bottom row first, and its width."""
-    width = max(map(len, rows), default=0)
-    bits = "".join([row.ljust(width, "0") for row in reversed(rows)])
-    if "1" not in bits:
+def _cropped(rows: list[str], width: int) -> tuple[str, int]:
+    """The marks of the box round the cells, bottom row first, and its width."""
+    bits = "".join(rows[::-1])
+    if len(bits) < width * len(rows):
+        bits = "".join([row.ljust(width, ".") for row in reversed(rows)])
+    if "#" not in bits:
         return "", 0
-    if "1" in rows[0] and "1" in rows[-1] and "1" in bits[::width] and "1" in bits[::-width]:
+    if "#" in rows[0] and "#" in rows[-1] and "#" in bits[::width] and "#" in bits[::-width]:
         return bits, width
-    used = [y for y, row in enumerate(rows) if "1" in row]
-    left = min(rows[y].index("1") for y in used)
-    right = max(rows[y].rindex("1") for y in used) + 1
-    box = [row[left:right].ljust(right - left, "0") for row in rows[used[0] : used[-1] + 1]]
+    used = [y for y, row in enumerate(rows) if "#" in row]
+    left = min(rows[y].index("#") for y in used)
+    right = max(rows[y].rindex("#") for y in used) + 1
+    box = [row[left:right].ljust(right - left, ".") for row in rows[used[0] : used[-1] + 1]]
     return "".join(reversed(box)), right - left
-
-
-def _record(bits: str, width: int) -> bytes:
-    height = len(bits) // width
-    _records.check_box(width, height)
-    return _records.from_digits(bits, width, height)
 
 
 def _thickened(bits: str, width: int) -> bytes:

@@ -1,110 +1,151 @@
-"""Rows whose entries are parted by commas, semicolons, tabs or spaces, made one character each."""
+"""Tables with named columns: a cell in each row, or a whole shape."""
 
 from __future__ import annotations
 
-import functools
-import math
+import csv
+import io
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
-from polyenum._files import limits
-from polyenum._files.foreign.blocks import NOTE, lines
-from polyenum._files.foreign.hints import DoubtError, Hint, HintedError, name_the_cells
-from polyenum._files.request import GRID, Request, TextError, quoted
+from polyenum._files.collecting import collect
+from polyenum._files.foreign import coordinates
+from polyenum._files.foreign.lines import COMMENT, SPACE, blocks
+from polyenum._files.request import CUBES, REMARKS, Found, Request, TextError, quoted
+from polyenum._geometry.properties import PROPERTIES
+from polyenum._ground.advice import Option
 
-_NUMBER = re.compile(r"[-+]?\d{1,30}(?:[.,]\d{0,40})?(?:[eE][-+]?\d{1,3})?")
-_WORDS = {"true": 1.0, "false": 0.0}
-_PADDING = re.compile(r"(?<![ \t,;])[ \t,;]+$", re.M)
-_QUOTED = re.compile(r"""(["'])([^"'\n]*)\1""")
-_INNER_TAB = re.compile(r"\S *\t")
-_FRAME = re.compile(r"^( *)\|(.*)\|$", re.M)
-_ROW_END = re.compile(r"/(?<![Nn]/)(?<!DIV/)")  # not in a spreadsheet's n/a or #DIV/0!
-_TIGHT = re.compile(r"\S\S")
-_MARK = re.compile(r"\S")
-
-
-def unquoted(text: str) -> str:
-    """Without the quotes and the empty last columns that a spreadsheet adds."""
-    if '"' in text or "'" in text:
-        text = _QUOTED.sub(r"\2", text)
-    if any(end + "\n" in text or text.endswith(end) for end in " \t,;"):
-        text = _PADDING.sub("", text)
-    return text
+MEASURES = {*PROPERTIES, "order", "code"}  # what `classify` prints beside a shape
+_GROUPS = {"piece", "part", "shape", "rotation", "piece name", "piece id", "id", "name"}
+_AXES = {"x": 0, "y": 1, "z": 2, "q": 0, "r": 1}
+_KNOWN = {*_AXES, *_GROUPS, *REMARKS, *MEASURES, "cells", ""}
 
 
-def tightened(text: str, request: Request) -> tuple[str, Request]:
-    """A table as a character grid. Other text comes back as it is."""
-    filled = request.filled or ""
-    separator = next((mark for mark in ";," if mark in text and mark not in filled), None)
-    if "\t" in text and separator != ";":
-        between = _INNER_TAB.search(text) and not re.search(r", *\t", text)
-        if between or (separator is None and not _TIGHT.search(text)):
-            separator = "\t"
-    if "|" in text and separator is None:
-        text, framed = _FRAME.subn(r"\1\2", text)
-        if "|" in text and (framed or request.format == "matrix"):
-            separator = "|"
-    entry = len(filled) > 1 and re.search(rf"(?<![^\s,;]){re.escape(filled)}(?![^\s,;])", text)
-    if separator is None and not (
-        (entry and re.search(r"\S +\S", text) and request.format != "grid")
-        or (filled and request.format == "matrix" and re.search(r"\S +\S", text))
-        or re.search(r"(?i)true|false", text[:1000])
-    ):
-        return text, request
-
-    @functools.lru_cache(1024)
-    def mark(word: str) -> str:
-        word = word.strip()
-        if filled:
-            same = word == filled or (value(word) is not None and value(word) == value(filled))
-            chosen = same or (not entry and len(word) == 1 and word in filled)
-            return "#" if chosen else "?" if word == "?" else "."
-        if len(word) <= 1:
-            return word or "."
-        if value(word) not in (0, 1):
-            raise ValueError(word)
-        return "1" if value(word) else "0"
-
-    rows = []
-    for number, line in enumerate(lines(text), 1):
-        if len(line) > limits.MOST_AREA:
-            raise TextError(number, f"a row has at most {limits.MOST_AREA:,} characters")
-        try:
-            parts = _ROW_END.split(line) if line.strip() not in ("", NOTE) else []
-            rows.append("/".join("".join(map(mark, p.split(separator))) for p in parts) or line)
-        except ValueError as error:
-            fault = f"the entry {quoted(str(error))} is not 0, 1 or one character"
-            entries = dict.fromkeys([str(error), *map(str.strip, line[:1000].split(separator))])
-            raise HintedError(number, fault, name_the_cells(*filter(None, entries))) from None
-        if len(rows) % 4096 == 0:
-            rows[-4096:] = ["\n".join(rows[-4096:])]
-    text = "\n".join(rows)
-    return text, replace(request, filled="#") if filled and "#" in text else request
+class Table(NamedTuple):
+    line: int  # of the header
+    delimiter: str
+    names: list[str]
 
 
-def value(word: str) -> float | None:
-    return float(word.replace(",", ".")) if _NUMBER.fullmatch(word) else _WORDS.get(word.lower())
+def find(head: str, request: Request) -> Table | None:
+    """The header of a table, if only titles and comments come before it."""
+    if request.filled or request.format not in (None, "coordinates"):
+        return None
+    for found in islice(re.finditer(r"(?im)^.*\b(?:[xq]|shape|cells|row)\b.*", head), 20):
+        row = found[0].strip("# ")
+        delimiter = next((each for each in "\t;,|" if each in row), " ")
+        names = _names(re.split(" +" if delimiter == " " else re.escape(delimiter), row))
+        present = set(names) - {""}
+        if re.search(r"(?i)^(\w*\W)?row\W+col(umn)?\W*$", row):
+            line = head.count("\n", 0, found.start()) + 1
+            raise TextError(line, "rows could count up or down; name the columns x, then y")
+        cells = present >= {"x", "y"} or present >= {"q", "r"}
+        if not (cells or (present & {"shape", "cells"} and len(present) > 1)) or COMMENT.match(row):
+            continue
+        below = head[found.end() :].lstrip().partition("\n")[0]
+        if delimiter == " " and not present <= _KNOWN and not (cells or "name" in present):
+            continue
+        if (delimiter == " " or "#" in found[0]) and len(re.split("[ ,;\t]+", below)) != len(names):
+            continue
+        if "#" in found[0]:  # `np.savetxt` does not give its header the rows' delimiter
+            delimiter = next((each for each in "\t;," if each in below), " ")
+        if not any(blocks(head[: found.start()], request)):
+            return Table(head.count("\n", 0, found.start()) + 1, delimiter, names)
+    return None
 
 
-def is_spaced(rows: list[str]) -> bool:
-    """Whether no two marks touch, and some row has several."""
-    return not any(map(_TIGHT.search, rows)) and any(" " in row.strip() for row in rows)
+def _names(entries: list[str]) -> list[str]:
+    return [entry.strip(SPACE).lower() for entry in entries]
 
 
-def unspaced(line: int, rows: list[str], by_count: bool) -> list[str]:
-    """Rows without the spaces between entries. An entry may be a space too, so columns count."""
-    columns = {mark.start() for row in rows for mark in _MARK.finditer(row)}
-    left = min(columns)
-    step = math.gcd(*(column - left for column in columns))
-    entries = [row.replace(" ", "") for row in rows]
-    counts = {len(row) for row in entries if row}
-    if by_count and len(counts) == 1 and counts != {len(columns)}:
-        return entries
-    if step > 1:
-        return [row[left::step] for row in rows]
-    raise DoubtError(
-        line,
-        "spaces could part these entries or be gaps, as the columns are uneven",
-        "line the entries up",
-        Hint(GRID, "if each space is a gap"),
-    )
+def _rows(text: str, table: Table) -> Iterator[tuple[int, list[str]]]:
+    """The rows under the header, with no entries for an empty one."""
+    lines = (line.strip(" \n") + "\n" for line in islice(io.StringIO(text), table.line, None))
+    reader = csv.reader(lines, delimiter=table.delimiter, skipinitialspace=True)
+    try:
+        for entries in reader:
+            line, row = table.line + reader.line_num, [entry.strip() for entry in entries]
+            whole = " ".join(row)
+            if COMMENT.match(whole) or re.match(r"# [A-Za-z]{2}.* |# [A-Z][a-z]|[-: ]*---", whole):
+                continue
+            if any(row[len(table.names) :]):
+                raise TextError(line, "this row has more entries than the header has names")
+            empty = not any(row) or _names(row) == table.names
+            yield line, [] if empty else row + [""] * (len(table.names) - len(row))
+    except csv.Error as error:
+        raise TextError(table.line + reader.line_num, str(error)) from None
+
+
+def read(text: str, table: Table, request: Request, one: Callable[[str, Request], Found]) -> Found:
+    """The shapes of a table. `one` reads an entry that is a whole shape."""
+    names = table.names
+    for at, name in enumerate(names):
+        if name not in _KNOWN or (name and name in names[:at]):
+            raise TextError(
+                table.line,
+                f"the column {quoted(name)} is not understood; a table has x, y and piece, or a"
+                " shape in each row, and perhaps a name, a colour and a note",
+            )
+    rows = list(_rows(text, table))
+    for at in (at for at, name in enumerate(names) if not name):
+        entries = [row[at] for _, row in rows if row]
+        if any(entries) and (at or not all(map(str.isdigit, entries))):
+            raise TextError(table.line, f"column {at + 1} has entries and no name")
+    if _AXES.keys() & set(names):
+        return _cells(rows, table, request)
+    column = names.index("cells" if "cells" in names else "shape")
+
+    def shapes() -> Iterator[tuple[int, bytes]]:
+        for line, row in (each for each in rows if each[1]):
+            check_family(line, row[column], request)
+            format = "coordinates" if "[" in row[column] else None
+            try:
+                yield (
+                    line,
+                    one(row[column] + "\n", replace(request, goal="shape", format=format))[0],
+                )
+            except TextError as fault:
+                raise TextError(line, fault.message, ways=fault.ways) from None
+
+    if request.goal == "board":
+        raise TextError(table.line, "this is a table of shapes, and a board is one grid")
+    return collect(shapes(), request)
+
+
+def check_family(line: int, shape: str, request: Request) -> None:
+    """Polyenum prints a shape as a list only if it is no polyomino."""
+    if re.match(r"\[\[+\d+,\d", shape) and not (request.family or request.format):
+        raise TextError(line, "these cells do not say their family; give ", Option("family"))
+
+
+def _cells(rows: list[tuple[int, list[str]]], table: Table, request: Request) -> Found:
+    names, full = table.names, [row for _, row in rows if row]
+    axes = sorted((at for at, n in enumerate(names) if n in _AXES), key=lambda a: _AXES[names[a]])
+    if [_AXES[names[at]] for at in axes] != list(range(request.lattice.numbers_in_cell)):
+        given = ", ".join(names[at] for at in axes)
+        fault = f"the columns {given} are not those of a {request.lattice.family}"
+        raise TextError(table.line, fault, ways=[CUBES])
+    kinds = [len({row[at] for row in full}) for at in range(len(names))]
+    groups = [at for at, name in enumerate(names) if name in _GROUPS]
+    groups = [at for at in groups if names[at] not in ("id", "name") or kinds[at] < len(full)]
+    for at, name in enumerate(names):
+        if not groups and at not in axes and name and 1 < kinds[at] < len(full):
+            fault = (
+                f"the column {quoted(name)} could tell pieces apart; name it piece, or take it out"
+            )
+            raise TextError(table.line, fault)
+    shapes: dict[object, coordinates.Listing] = {}
+    key, empty = [""] * len(groups), 0
+    for line, row in rows:
+        if not row:
+            empty += 1
+            continue
+        key = [row[at].removesuffix(".0") or old for at, old in zip(groups, key, strict=True)]
+        if {"", "nan", "n/a", "#n/a"} & set(_names(key)):
+            raise TextError(line, "this cell has no piece")
+        numbers = shapes.setdefault(tuple(key) or empty, (line, []))[1]
+        numbers += coordinates.integers(line, [row[at] for at in axes])
+    listings = list(shapes.values())
+    return (coordinates.from_listings if groups else coordinates.from_columns)(listings, request)

@@ -9,9 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from polyenum._board import first_site
-from polyenum._files.foreign.rows import Row
-from polyenum._files.request import TextError, UndecidedError
+from polyenum._files.request import Row, TextError
 from polyenum._geometry.lattices import Lattice, Site
 from polyenum._rendering import characters
 from polyenum._rendering.characters import END, Marks, Place
@@ -41,9 +39,11 @@ def marked_sites(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[
     if not readings[0]:
         return {}
     if first:
-        readings = [r for r in readings if first_site(r)[3] == first[3]] or readings[:1]
+        readings = [
+            r for r in readings if min(r, key=lambda s: (s[1], s[0], s[3]))[3] == first[3]
+        ] or readings[:1]
     if len(readings) > 1:
-        raise UndecidedError(top, "these triangles could point either way; write one as ^ or v")
+        raise TextError(top, "these triangles could point either way; write one as ^ or v")
     return _against_the_axes(readings[0])
 
 

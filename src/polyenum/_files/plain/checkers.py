@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from polyenum._files.foreign.rows import Row, dedented
-from polyenum._files.request import TextError
+from polyenum._files.request import Row, TextError
 from polyenum._geometry.lattices import Lattice, Site
 from polyenum._rendering.characters import DARK, LIGHT
 
@@ -16,7 +15,7 @@ def marked_sites(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[
     """
     marks = {
         (x, y): mark
-        for y, row in enumerate(reversed(dedented(rows)))
+        for y, row in enumerate(reversed(rows))
         for x, mark in enumerate(row.text)
         if mark not in " ."
     }

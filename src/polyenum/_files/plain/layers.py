@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import re
 
-from polyenum._files.foreign.rows import Row, cut_at_slashes, dedented
-from polyenum._files.request import TextError
+from polyenum._files.request import Row, TextError
 from polyenum._geometry.lattices import Site
 
 _SPACED = re.compile(r"(?:  )*\S(?: (?:  )*\S)*|")
 
 
 Layer = list[Row]
+
+
+def dedented(rows: list[Row]) -> list[Row]:
+    indent = min((len(text) - len(text.lstrip()) for _, text in rows if text), default=0)
+    return [Row(line, text[indent:]) for line, text in rows]
+
+
+def cut_at_slashes(rows: list[Row]) -> list[Row]:
+    return [Row(line, part) for line, text in rows for part in text.split("/")]
 
 
 def has_bars(rows: list[Row]) -> bool:
@@ -39,6 +47,13 @@ def side_by_side(rows: list[Row]) -> list[Layer]:
         rows = cut_at_slashes(rows)
         return [[Row(line, text.strip()) for line, text in rows] if "." in rows[0].text else rows]
     return in_columns(rows)
+
+
+def could_be_abreast(rows: list[Row]) -> bool:
+    try:
+        return len(side_by_side(rows)) > 1
+    except TextError:
+        return False
 
 
 def in_columns(rows: list[Row]) -> list[Layer]:
@@ -76,19 +91,23 @@ def _alike(layers: list[Layer]) -> list[Layer]:
     return layers
 
 
-def marked_sites(layers: list[Layer], spaced: bool = True) -> dict[Site, str]:
-    """Each site with its mark. Single spaces may part the entries, if they may be `spaced`."""
+def stacked(layers: list[Layer]) -> list[Row]:
+    """The rows of all the layers in turn, less any single spaces between their entries."""
     height = len(layers[0])
     for layer in layers:
         if len(layer) != height:
             fault = f"this layer has {len(layer)} rows, and the first one {height}"
             raise TextError(layer[0].line, f"{fault}; fill it up with rows of '.'")
-    rows = [text.rstrip() for _, text in dedented([row for layer in layers for row in layer])]
-    if spaced and all(map(_SPACED.fullmatch, rows)):
-        rows = [text[::2] for text in rows]
+    rows = dedented([Row(line, text.rstrip()) for layer in layers for line, text in layer])
+    spaced = all(_SPACED.fullmatch(text) for _, text in rows)
+    return [Row(line, text[::2]) for line, text in rows] if spaced else rows
+
+
+def marked_sites(rows: list[Row], height: int) -> dict[Site, str]:
+    """Each site of some stacked layers, with its mark."""
     return {
         (x, height - 1 - index % height, index // height, 0): mark
-        for index, text in enumerate(rows)
+        for index, (_, text) in enumerate(rows)
         for x, mark in enumerate(text)
         if mark not in " ."
     }

@@ -1,0 +1,1 @@
+"""The inverses of `str` for solids, meshes and checkered squares. They know no titles or files."""
