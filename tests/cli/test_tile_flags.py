@@ -22,7 +22,7 @@ FILES = {
     "slash.txt": "## / ..\n.# / .#\n\n## / ..\n.# / .#\n",
     "cube.txt": "xx\nxx\n\nxx\nxx\n",
     "dots.txt": "...*\n....\n",
-    "started.txt": "PP..\nP...\n",
+    "started.txt": "PP##\nP###\n",
     "bars.txt": "####\n\n###\n",
     "bent.txt": "##\n#.\n\n###\n",
     "pairs.json": "[[[0,0],[1,0],[2,0]],[[0,0],[1,0],[2,0]]]",
@@ -92,7 +92,11 @@ def test_count(tile, options, number):
 def test_layers_are_never_taken_for_flat_pieces(tile, capsys, options, number):
     status = main(["tile", *shlex.split(f"{options} {SOLID} --count")])
     out, err = capsys.readouterr()
-    assert (status, out) == (0, f"{number}\n") or (status == 2 and "--input-format 'layers'" in err)
+    assert (status, out) == (0, f"{number}\n") or (status == 2 and "-format 'layers'" in err)
+
+
+def test_a_doubt_about_the_board_names_the_flag_that_spares_the_pieces(tile):
+    assert "--board-filled '.'" in tile("dots.txt bars.txt", status=2).err
 
 
 def test_a_file_that_holds_no_solids_is_not_read_again_as_flat(tile):

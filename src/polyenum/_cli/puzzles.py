@@ -12,6 +12,7 @@ import polyenum as pe
 from polyenum._cli import reading
 from polyenum._files.puzzles import load_puzzle
 from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
+from polyenum._ground.advice import Message, Option
 from polyenum._tiling.piece import resolved
 
 _SIZE = re.compile(r"[0-9]+(x[0-9]+){1,2}")
@@ -126,7 +127,14 @@ def _board(word: str, family: str | None, arguments: Namespace) -> pe.Board:
         return pe.Board.hexagon(side=int(hexagon[1]), family=family or "polyhex")
     own = {"format": arguments.board_format, "filled": arguments.board_filled}
     given = {name: value for name, value in own.items() if value is not None}
-    return reading.load_board(word, family, **reading.reading_options(arguments) | given)
+    try:
+        return reading.load_board(word, family, **reading.reading_options(arguments) | given)
+    except pe.ShapeError as error:  # advice to give --filled would change the pieces too
+        parts = (
+            Option(f"board_{p.name}", p.value) if isinstance(p, Option) and p.name in own else p
+            for p in Message(error.args[0]).parts
+        )
+        raise pe.ShapeError(Message(*parts)) from None
 
 
 def _pieces(word: str, lattice: Lattice, arguments: Namespace) -> Iterable[pe.Polyform | pe.Piece]:
