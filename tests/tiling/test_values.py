@@ -201,3 +201,14 @@ def test_bad_input(make, error):
 def test_a_puzzle_too_large_to_lay_out_is_refused():
     with pytest.raises(ValueError, match="too large"):
         pe.Puzzle(pe.Board.rectangle(width=300, height=300), pe.generate(7))
+
+
+@pytest.mark.parametrize("kind", [None, "one-sided", "free"])
+def test_pieces_that_a_box_cannot_tell_apart_are_interchangeable(kind):
+    box, (ell, jay, square) = (
+        pe.Board.box(width=2, height=3, depth=2),
+        map(pe.TETROMINOES.get, "LJO"),
+    )
+    solid = pe.Polyform([(x, y, 0) for x, y in ell], "polycube")
+    for twin in (ell, jay, solid):
+        assert pe.Puzzle(box, [ell, twin, square], kind).count() == 8

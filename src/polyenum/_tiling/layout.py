@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
 from operator import itemgetter
 from typing import Any
 
@@ -145,9 +145,8 @@ class Layout:
     def matching(self, wanted: Polyform | Piece) -> set[int]:
         """The pieces that are this one, whatever their copies, or that can take this shape."""
         if isinstance(wanted, Piece):
-            found = {
-                i for i, own in enumerate(self.pieces) if own._identity() == wanted._identity()
-            }
+            alike = pools([*self.pieces, wanted], self.lattice)
+            found = {i for i, pool in enumerate(alike[: len(self.pieces)]) if len(pool) > 1}
         else:
             ways = set(orientations_of(wanted, Kind.FIXED, self.lattice))
             found = {i for i, images in enumerate(self.orientations) if ways.intersection(images)}
@@ -167,6 +166,34 @@ class Layout:
         most = len(bounds) + 1
         copies = [(min(a, most), min(b, most)) for a, b in self.ranges]
         return Cover(bounds + copies, options, swept=len(bounds))
+
+
+def pools(pieces: Sequence[Piece], lattice: Lattice) -> list[list[Piece]]:
+    """The sets of pieces that are interchangeable on a board of a lattice."""
+    mixed = any(piece.shape._lattice is not lattice for piece in pieces)
+
+    def identity(piece: Piece) -> object:
+        if not mixed:
+            return piece._identity()
+        # In a box, a flat piece is its own mirror image and the twin of a flat solid.
+        is_real = piece.kind in (piece.shape._lattice.physical_kind, lattice.physical_kind)
+        return orientations_of(piece.shape, piece.kind, lattice), is_real or piece.kind
+
+    found: dict[object, list[Piece]] = {}
+    for piece in pieces:
+        found.setdefault(identity(piece), []).append(piece)
+    return list(found.values())
+
+
+def pooled(pieces: Iterable[Piece], lattice: Lattice) -> list[Piece]:
+    """One piece for each pool, with their copies added up."""
+
+    def joined(a: Piece, b: Piece) -> Piece:
+        (least, most), (fewest, more) = a._range, b._range
+        least, most = least + fewest, None if most is None or more is None else most + more
+        return Piece(a.shape, a.kind, least if least == most else (least, most))
+
+    return [reduce(joined, pool) for pool in pools(list(pieces), lattice)]
 
 
 def _ranks(known: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from types import EllipsisType
@@ -170,16 +170,3 @@ def handed_out(pieces: Sequence[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         least, most = piece._range
         yield from (piece for _ in (itertools.count() if most is None else range(least, most)))
-
-
-def pooled(pieces: Iterable[Piece]) -> list[Piece]:
-    """One piece for each set of interchangeable ones, with their copies added up."""
-    pools: dict[tuple[Polyform, AnyKind], Piece] = {}
-    for piece in pieces:
-        identity = piece._identity()
-        if (first := pools.get(identity)) is not None:
-            (a, b), (c, d) = first._range, piece._range
-            least, most = a + c, None if b is None or d is None else b + d
-            piece = Piece(first.shape, first.kind, least if least == most else (least, most))
-        pools[identity] = piece
-    return list(pools.values())

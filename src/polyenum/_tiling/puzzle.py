@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections import defaultdict
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, suppress
@@ -23,8 +22,8 @@ from polyenum._shape import Pictured, Polyform
 from polyenum._tiling import explain
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.explain import Objection
-from polyenum._tiling.layout import Layout, Sites, check_work
-from polyenum._tiling.piece import Copies, Piece, handed_out, pooled, read_copies, resolved
+from polyenum._tiling.layout import Layout, Sites, check_work, pooled, pools
+from polyenum._tiling.piece import Copies, Piece, handed_out, read_copies, resolved
 from polyenum._tiling.problem import Problem
 from polyenum._tiling.rules.base import Rule
 from polyenum._tiling.tiling import Placement, Tiling
@@ -88,7 +87,9 @@ class Puzzle(Pictured):
     ) -> None:
         check_work(len(board) * max((len(piece.shape) for piece in pieces), default=0))
         self._given, self._rules = pieces, rules
-        self._layout = layout = Layout(board, pooled(pieces), _read_placed(board, placed))
+        self._layout = layout = Layout(
+            board, pooled(pieces, board._lattice), _read_placed(board, placed)
+        )
         for cells, fitting in layout.fitting_placed.items():
             if not fitting:
                 raise ValueError(
@@ -320,7 +321,8 @@ class Puzzle(Pictured):
         if self.board._lattice.physical_kind != Kind.FREE:
             # In stored files, solids of no stated kind are free. To take one is safe, as a result
             # serves only a task with the very same problem.
-            free = pooled(Piece(piece.shape, Kind.FREE, piece.copies) for piece in self.pieces)
+            freed = (Piece(piece.shape, Kind.FREE, piece.copies) for piece in self.pieces)
+            free = pooled(freed, self.board._lattice)
             with suppress(ValueError):
                 stored = of(Problem(Layout(self.board, free, self._layout.lying), self.rules))
                 if os.path.exists(path):
@@ -338,10 +340,8 @@ class Puzzle(Pictured):
     @cached_property
     def _named(self) -> dict[int, list[Piece]]:
         """For each pool of equal pieces in which some have a name or a colour, those given."""
-        pools: dict[object, list[Piece]] = defaultdict(list)
-        for piece in self._given:
-            pools[piece._identity()].append(piece)
-        return {i: own for i, own in enumerate(pools.values()) if any(p._looks for p in own)}
+        alike = pools(self._given, self.board._lattice)
+        return {i: own for i, own in enumerate(alike) if any(p._looks for p in own)}
 
     def _cells(self, numbers: tuple[int, ...]) -> tuple[Cell, ...]:
         layout = self._layout
