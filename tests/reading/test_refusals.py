@@ -7,6 +7,8 @@ import pytest
 import polyenum as pe
 
 REFUSED = [
+    ("0,1,1\n,,\n1,1,0\n0,1,0", 2, "an empty row could part"),
+    ("piece,x,y\nA,0,0\nA,1,0\nTotal,1,0", 4, "no piece"),
     ("L x4\n###\n#..", 1, "neither a cell nor a gap"),
     ("F\n.FF\nFF.\n.F.\n\nI\nIIIII", 1, "these letters could be pieces or words"),
     ("AXA\nXXX\nAXA", 2, "these letters could be pieces or words"),

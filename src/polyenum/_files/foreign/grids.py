@@ -18,8 +18,7 @@ from polyenum._ground.advice import Option
 BLOCKS = "\u2588\u2593\u2592\u25a0\u25aa\u25fc\u25fe\u2b1b"
 CELLS = "#1XxOo*" + BLOCKS
 GAPS = ". 0-_\u2591\u25a1\u25ab\u25fb\u25fd\u2b1c\xb7\u2219"
-_VALUE = re.compile(r"(?i)([01])(?:[.,]0*(?:e[+-]?0+)?)?|(true)|false")
-_PAIRS = re.compile(r"(?:(.)\1|\n)*+")
+_VALUE = re.compile(r"(?i)([01])(?:[.,]0*)?(?:e[+-]?0+)?|(true)|false")
 
 
 def pictures(blocks: Iterable[Block], request: Request) -> Iterator[Picture]:
@@ -27,6 +26,7 @@ def pictures(blocks: Iterable[Block], request: Request) -> Iterator[Picture]:
     marks: set[str] = set()
     starts: set[tuple[int, bool]] = set()  # of lone rows: the indentation, and whether it has gaps
     first, count, thin, paired, wide = 0, 0, True, True, False
+    halves: list[list[str]] = []
     usual = not request.filled and request.format != "letters"
     for block in blocks:
         first, count, text = first or block.line, count + 1, block.text
@@ -48,15 +48,36 @@ def pictures(blocks: Iterable[Block], request: Request) -> Iterator[Picture]:
                     )
             if thin := thin and len(rows) == 1 and not listed and not (block.noted and count > 1):
                 starts.add((len(text) - len(text.lstrip()), "." in rows[0]))
-            paired = paired and bool(_PAIRS.fullmatch("\n".join(rows)))
+            paired = paired and all(row[::2] == row[1::2] for row in rows)
+            if count < 3 and not listed and mark != "A":
+                halves.append(rows)
             yield Picture(line, rows, listed, mark == "A")
     if not request.format and thin and count > 1 and (len(starts) > 1 or starts.pop()[1]):
         raise TextError(
             first, "a blank line follows every row, so this could be one shape", ways=[GRID]
         )
+    if (
+        not request.format
+        and count == len(halves) == 2
+        and not block.noted
+        and _are_halves(*halves)
+    ):
+        fault = "an empty row could part two shapes or lie in one"
+        raise TextError(block.line - 1, fault, ways=[GRID, MATRIX])
     if not request.format and paired and wide:
         fault = "this could be drawn with two characters for each cell, and should have one"
         raise TextError(first, fault, ways=[GRID])
+
+
+def _are_halves(top: list[str], bottom: list[str]) -> bool:
+    """Whether two pictures would join, and have margins that only the whole has need of."""
+    level = len(set(map(len, top + bottom))) == 1 and len(top) != len(bottom)
+    loose = any(
+        all(row[x : x + 1 or None] == "." for row in rows)
+        for rows in (top, bottom)
+        for x in (0, -1)
+    )
+    return level and loose and ("#", "#") in zip(top[-1], bottom[0], strict=True)
 
 
 def picture(line: int, text: str, request: Request) -> tuple[list[str], str]:

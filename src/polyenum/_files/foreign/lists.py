@@ -25,6 +25,7 @@ from polyenum._files.request import (
     Request,
     Row,
     TextError,
+    UndecidedError,
     check_version,
     not_understood,
     quoted,
@@ -60,20 +61,36 @@ def read(text: str, request: Request) -> tuple[Request, Found]:
     if not (walk.ours or any(any(item) for _, item in items)):
         raise not_understood(line, "", "there are no cells in these brackets")
 
+    size = request.lattice.numbers_in_cell
+    pairs = [item for _, item in items if _depth(item) == 2 and len(item[0]) == size]
+    mixed = 0 < len(pairs) < len(items) and request.goal == "shapes"
+    # Among matrices, a narrow one is a matrix too, unless it has tuples or the origin.
+    if not (mixed and any(isinstance(item[0], tuple) or [0] * size in item for item in pairs)):
+        try:
+            return request, _read(items, request)
+        except TextError as fault:
+            if isinstance(fault, UndecidedError) or not mixed:
+                raise
+    return request, [record for item in items for record in _read([item], request)]
+
+
+def _read(items: list[Item], request: Request) -> Found:
+    """Shapes that are all cells, or all pictures."""
+
     def as_cells(request: Request) -> Found:
         return coordinates.from_listings((_listing(*item, request) for item in items), request)
 
     rows = [row for _, item in items[:1000] if not isinstance(item, str) for row in item]
     if request.format == "coordinates" or not items:
-        return request, as_cells(request)
+        return as_cells(request)
     if request.format or request.filled or not rows or _depth(rows) == 1:
-        return request, _pictures(items, request)
+        return _pictures(items, request)
     size = request.lattice.numbers_in_cell
     named = all(isinstance(r, _Object) or (isinstance(r, tuple) and len(r) == size) for r in rows)
     if named or not request.takes_pictures:
-        return request, as_cells(request)
-    return request, coordinates.cells_or_matrix(
-        line, rows, as_cells, lambda: _pictures(items, request), request
+        return as_cells(request)
+    return coordinates.cells_or_matrix(
+        items[0][0], rows, as_cells, lambda: _pictures(items, request), request
     )
 
 
@@ -226,6 +243,8 @@ def _listing(line: int, item: Any, request: Request) -> coordinates.Listing:
 
 def _pictures(items: list[Item], request: Request) -> Found:
     def rows(line: int, item: Any) -> list[str]:
+        if not item or not isinstance(item, str | list | tuple):
+            raise TextError(line, "a shape needs at least one cell")
         if isinstance(item, str) or all(isinstance(row, str) for row in item):
             text = item if isinstance(item, str) else "\n".join(item)
             return grids.tight(line, text.strip("\n"), request)

@@ -143,7 +143,7 @@ def _cells(rows: list[tuple[int, list[str]]], table: Table, request: Request) ->
             empty += 1
             continue
         key = [row[at].removesuffix(".0") or old for at, old in zip(groups, key, strict=True)]
-        if {"", "nan", "n/a", "#n/a"} & set(_names(key)):
+        if {"", "nan", "n/a", "#n/a", "total", "sum"} & set(_names(key)):
             raise TextError(line, "this cell has no piece")
         numbers = shapes.setdefault(tuple(key) or empty, (line, []))[1]
         numbers += coordinates.integers(line, [row[at] for at in axes])
