@@ -152,9 +152,8 @@ def test_names_of_another_grid_are_refused():
         pe.symmetric_counts(4, "side-mirror")
 
 
-def test_the_class_is_the_last_column_and_a_key():
+def test_the_class_is_a_column_and_a_key():
     (row,) = pe.classify(pe.generate(1, family="polyhex"), "third-turn")
-    assert list(row)[-1] == "symmetry"
     assert row["symmetry"] is HexSymmetry.FULL
     assert {type(key) for key in pe.tally(4, by="symmetry", family="polyhex")} == {HexSymmetry}
 

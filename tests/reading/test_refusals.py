@@ -96,3 +96,9 @@ def test_a_solid_among_flat_pieces_stays_solid():
 def test_a_puzzle_or_a_tiling_is_no_list_of_shapes(what):
     with pytest.raises(pe.ShapeError, match=f"{what.title()}.load"):
         pe.load(io.StringIO(f'{{"format": "polyenum-{what}", "version": 1}}'))
+
+
+@pytest.mark.parametrize("text", ["[[0, 0], [1, 0]]", "0,0\n1,0\n1,1"])
+def test_flat_cells_are_not_read_as_a_matrix_of_cubes(text):
+    with pytest.raises(pe.ShapeError, match="line 1"):
+        pe.load(io.StringIO(text), family="polycube")

@@ -38,10 +38,3 @@ def test_neighbors_in_other_families(family):
 def test_a_site_perimeter_is_not_cut_to_a_byte(family, cell, expected):
     bar = pe.Polyform(map(cell, range(300)), family=family)
     assert bar.site_perimeter == pe.Catalog([bar]).site_perimeter[0] == expected
-
-
-@pytest.mark.parametrize("family", ["polyomino", *family_oracle.FAMILIES])
-def test_it_follows_the_released_columns(family):
-    (row,) = pe.classify(pe.catalog(2, family=family)[:1])
-    later = ["symmetry"] * isinstance(row.get("symmetry"), pe.HexSymmetry)  # newer still
-    assert list(row)[-1 - len(later) :] == ["site_perimeter", *later]

@@ -176,7 +176,7 @@ def pools(pieces: Sequence[Piece], lattice: Lattice) -> list[list[Piece]]:
         if not mixed:
             return piece._identity()
         # In a box, a flat piece is its own mirror image and the twin of a flat solid.
-        is_real = piece.kind in (piece.shape._lattice.physical_kind, lattice.physical_kind)
+        is_real = piece.kind in (Kind.FREE, lattice.physical_kind)
         return orientations_of(piece.shape, piece.kind, lattice), is_real or piece.kind
 
     found: dict[object, list[Piece]] = {}

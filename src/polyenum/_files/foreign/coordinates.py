@@ -105,6 +105,8 @@ def cells_or_matrix(
         raise TextError(
             line, "this could be a matrix or the cells of a solid", ways=[MATRIX, CUBES]
         )
+    if request.style.picture == "solids" and ["0"] * 2 in lists and set(map(len, lists)) == {2}:
+        raise TextError(line, "this could be a matrix or the cells of a flat piece", ways=[MATRIX])
     readings = [as_matrix, lambda: as_cells(request)]
     if re.search(r"[2-9]|-\d", " ".join(chain(*lists))):  # no matrix, unless pandas numbered it
         head = [entry.removesuffix(".0") for entry in lists[0]]
