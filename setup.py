@@ -43,7 +43,7 @@ else:
     link_flags = []
     compile_flags = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
 
-constants = runpy.run_path(str(SOURCE / "polyenum/_ground/constants.py"))
+constants = runpy.run_path(str(SOURCE / "polyenum/_kernels/constants.py"))
 macros = [(f"POLYENUM_{name}", str(value)) for name, value in constants.items() if name.isupper()]
 if STABLE_ABI:
     macros.append(("Py_LIMITED_API", "0x030B0000"))

@@ -11,8 +11,8 @@ import time
 
 import numpy as np
 
-from polyenum._geometry.lattices import lattice_of
-from polyenum._geometry.lattices.families import FAMILIES
+from polyenum._lattices import lattice_of
+from polyenum._lattices.families import FAMILIES
 from polyenum._listing.sample import SWEEPS, Chain
 from polyenum._running import new_control
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum import HexSymmetry
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import read_filters
-from polyenum._listing.search import Search
-from polyenum._listing.symmetric import SymmetricSearch
+from polyenum._lattices import FAMILIES
+from polyenum._listing.symmetric import SymmetricListing
+from polyenum._properties.table import read_filters
 from polyenum._running import Runner
+from polyenum._trees.shapes import ShapeTree
 
 import family_oracle as oracle
 from published import OEIS, up_to
@@ -71,7 +71,7 @@ def test_sweep_orbits_and_search_agree(family, order):
         swept = pe.tally(order, kind, by="symmetry", family=family, method="transfer-matrix")
         assert swept == Counter(whole.symmetry.tolist())
         filters = read_filters(lattice, {"symmetry": list(HexSymmetry)[1:]})
-        grown = SymmetricSearch(Search(lattice, order, lattice.kind(kind), filters))
+        grown = SymmetricListing(ShapeTree(lattice, order, lattice.kind(kind), filters))
         shapes = [
             shape
             for records in grown.chunks(Runner(1))

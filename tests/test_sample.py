@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum import _engine
-from polyenum._geometry import records
-from polyenum._geometry.lattices.families import FAMILIES
-from polyenum._ground.constants import STOP
+from polyenum._kernels.constants import STOP
+from polyenum._lattices.families import FAMILIES
 from polyenum._listing import sample
 from polyenum._listing.sample import Chain, most_exact_order
+from polyenum._packing import records
 from polyenum._running import new_control
 
 DOCS = Path(__file__).parent.parent / "docs"

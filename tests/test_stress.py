@@ -75,7 +75,7 @@ def test_ctrl_c_is_heard_after_a_signal_whose_handler_outlasts_a_wait():
     script = """
         import os, signal, time
         from polyenum._running import Task, run_stoppably
-        from polyenum._ground.constants import STOP
+        from polyenum._kernels.constants import STOP
 
         def work(control):
             for number in (signal.SIGUSR1, signal.SIGINT):

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.records import split
-from polyenum._listing import orbits, search, symmetric
+from polyenum._lattices import FAMILIES
+from polyenum._listing import symmetric
+from polyenum._packing.records import split
+from polyenum._trees import orbits
+from polyenum._trees import shapes as search
 
 import oracle
 import published
@@ -30,7 +32,7 @@ ORDERS = {
 @pytest.fixture(autouse=True)
 def _grow_at_every_order(monkeypatch):
     monkeypatch.setattr(symmetric, "SHORT", 0)
-    monkeypatch.setattr(search.TightSearch, "is_short", lambda _: False)
+    monkeypatch.setattr(search.TightTree, "is_short", lambda _: False)
 
 
 def assert_as_the_whole_search(whole, order, kind, family, **filters):
@@ -104,8 +106,8 @@ def test_only_symmetric_questions_grow_orbits(monkeypatch):
     monkeypatch.undo()
 
     def grows(**filters):
-        chosen = symmetric.choose_search(14, "free", "polyomino", filters)
-        return isinstance(chosen, symmetric.SymmetricSearch)
+        chosen = symmetric.choose_tree(14, "free", "polyomino", filters)
+        return isinstance(chosen, symmetric.SymmetricListing)
 
     assert grows(is_chiral=False)
     assert grows(symmetry="half-turn", holes=0)

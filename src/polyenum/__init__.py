@@ -7,11 +7,11 @@
 
 from polyenum._board import Board
 from polyenum._catalog import Catalog
+from polyenum._checks.errors import ShapeError
 from polyenum._counting import count, counts, symmetric_counts, tally
 from polyenum._files.loading import load
 from polyenum._files.saving import save
-from polyenum._geometry.symmetry import HexSymmetry, Kind, Symmetry
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices.symmetry import HexSymmetry, Kind, Symmetry
 from polyenum._listing import batches, catalog, classify, generate, missing, repeats, sample
 from polyenum._named import PENTOMINOES, SOMA, TETROMINOES
 from polyenum._rendering import plot, render

@@ -11,13 +11,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry import records as _records
-from polyenum._geometry import regions
-from polyenum._geometry.lattices import Cell, Lattice, Point, Site, lattice_of
-from polyenum._geometry.torus import Torus
-from polyenum._ground.arguments import integer, truth, whole_number
-from polyenum._ground.errors import ShapeError
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._checks.arguments import integer, truth, whole_number
+from polyenum._checks.errors import ShapeError
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices import Cell, Lattice, Point, Site, lattice_of, regions
+from polyenum._lattices.torus import Torus
+from polyenum._packing import records as _records
 from polyenum._shape import Pictured, Polyform, rendering
 
 MOST_ARRAY_ENTRIES = 2**26

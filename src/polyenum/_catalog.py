@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum import _engine
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
-from polyenum._geometry.properties import Measurable, Property
-from polyenum._geometry.symmetry import AnyKind, Kind
-from polyenum._ground.arguments import integer
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._checks.arguments import integer
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices.symmetry import AnyKind, Kind
+from polyenum._packing import records as _records
+from polyenum._properties.table import Measurable, Property
 from polyenum._running import Runner, Task, require_memory
 from polyenum._shape import Pictured, Polyform, check_records, shape_class
 

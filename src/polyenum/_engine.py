@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum import _core
-from polyenum._geometry import records as _records
-from polyenum._geometry.feasibility import SIDES
-from polyenum._geometry.lattices import SQUARE, Lattice
-from polyenum._geometry.lattices.tables import description, gauges_and_frames, symmetry_table
-from polyenum._geometry.properties import Filters, Property
-from polyenum._geometry.symmetry import Group, Matrix, move_code, move_set
-from polyenum._ground.constants import VALUES
+from polyenum._kernels.constants import VALUES
 from polyenum._kernels.general import _general
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices.symmetry import Group, Matrix, move_code, move_set
+from polyenum._lattices.tables import description, gauges_and_frames, symmetry_table
+from polyenum._packing import records as _records
+from polyenum._properties.feasibility import SIDES
+from polyenum._properties.table import Filters, Property
 
 
 class Room(NamedTuple):

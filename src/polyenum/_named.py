@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from polyenum._geometry import names
-from polyenum._geometry.lattices import SQUARE, lattice_of
+from polyenum._lattices import SQUARE, lattice_of
+from polyenum._packing import names
 from polyenum._shape import Polyform, Polyomino, rendering
 
 Shape = TypeVar("Shape", bound=Polyform)

@@ -12,17 +12,17 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from polyenum import _engine
-from polyenum._geometry import batches
-from polyenum._geometry import names as _names
+from polyenum._checks.arguments import integer, one_of, whole_number
+from polyenum._checks.errors import ShapeError
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._geometry import outline as _outline
-from polyenum._geometry import records as _records
-from polyenum._geometry.containing import fits_inside
-from polyenum._geometry.lattices import SQUARE, Cell, Lattice, Site, lattice_of
-from polyenum._geometry.properties import Measurable, Property
-from polyenum._geometry.symmetry import Matrix
-from polyenum._ground.arguments import integer, one_of, whole_number
-from polyenum._ground.errors import ShapeError
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices import SQUARE, Cell, Lattice, Site, lattice_of
+from polyenum._lattices.symmetry import Matrix
+from polyenum._packing import batches
+from polyenum._packing import names as _names
+from polyenum._packing import records as _records
+from polyenum._packing.containing import fits_inside
+from polyenum._properties.table import Measurable, Property
 from polyenum._running import Task, new_control, run_stoppably
 
 QUICK_SEARCH = 16  # cells in a shape whose every property is found at once

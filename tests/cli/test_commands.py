@@ -10,8 +10,8 @@ import pytest
 
 import polyenum as pe
 from polyenum._cli import main
-from polyenum._geometry.lattices import FAMILIES, SQUARE
-from polyenum._geometry.properties import properties_of
+from polyenum._lattices import FAMILIES, SQUARE
+from polyenum._properties.table import properties_of
 
 PROGRAM = [sys.executable, "-m", "polyenum"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 from support import run_python
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import polyenum as pe
+from polyenum._atomic import replacing
 from polyenum._cli import main
-from polyenum._ground.atomic import replacing
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals or any file name")
 

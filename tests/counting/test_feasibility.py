@@ -5,9 +5,9 @@ import itertools
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.feasibility import SIDES, boxes, can_pass
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import PROPERTIES, properties_of, read_filters
+from polyenum._lattices import FAMILIES
+from polyenum._properties.feasibility import SIDES, boxes, can_pass
+from polyenum._properties.table import PROPERTIES, properties_of, read_filters
 
 from support import Counting, slow
 

@@ -12,10 +12,8 @@ import pytest
 import polyenum as pe
 from polyenum._counting import redelmeier
 from polyenum._counting.plan import Statistics, run_all
-from polyenum._geometry import records
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import PROPERTIES, properties_of, read_filters
-from polyenum._geometry.symmetry import (
+from polyenum._lattices import FAMILIES
+from polyenum._lattices.symmetry import (
     HALF_TURN,
     MIRRORS,
     QUARTER_TURN,
@@ -23,9 +21,11 @@ from polyenum._geometry.symmetry import (
     generated,
     subgroups,
 )
-from polyenum._listing import orbits
+from polyenum._packing import records
+from polyenum._properties.table import PROPERTIES, properties_of, read_filters
 from polyenum._running import Runner, new_control
 from polyenum._running.kinds import name_of
+from polyenum._trees import orbits
 
 import family_oracle
 import oracle

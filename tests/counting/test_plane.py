@@ -15,9 +15,9 @@ from polyenum._counting import burnside, transfer
 from polyenum._counting.plane.plans import forms, widest
 from polyenum._counting.plane.statistics import carried
 from polyenum._counting.plane.strip import PlaneStrip
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import PROPERTIES, properties_of
-from polyenum._geometry.symmetry import conjugates, generated
+from polyenum._lattices import FAMILIES
+from polyenum._lattices.symmetry import conjugates, generated
+from polyenum._properties.table import PROPERTIES, properties_of
 from polyenum._running import Runner
 
 from published import OEIS, up_to

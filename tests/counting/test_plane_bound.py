@@ -7,8 +7,8 @@ import pytest
 
 from polyenum._counting.plane.plans import UNLIMITED, forms
 from polyenum._counting.plane.strip import PlaneStrip
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.symmetry import HALF_TURN, determinant, identity
+from polyenum._lattices import FAMILIES
+from polyenum._lattices.symmetry import HALF_TURN, determinant, identity
 
 from support import slow
 from sweep_oracle import Graph

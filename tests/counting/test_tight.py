@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import read_filters
-from polyenum._listing.search import ROOT, Search, TightSearch
+from polyenum._lattices import FAMILIES
+from polyenum._properties.table import read_filters
 from polyenum._running import new_control
 from polyenum._running.kinds import name_of
+from polyenum._trees.shapes import ROOT, ShapeTree, TightTree
 
 import published
 from support import slow
@@ -24,7 +24,7 @@ KINDS = [(family, kind) for family in ORDERS for kind in FAMILIES[family].kinds]
 def tight_catalog(family, order, kind, filters):
     """Whether or not it pays."""
     lattice = FAMILIES[family]
-    search = TightSearch(lattice, order, kind, read_filters(lattice, filters))
+    search = TightTree(lattice, order, kind, read_filters(lattice, filters))
     return pe.Catalog._trusted(lattice, kind, search.records(ROOT, new_control()))
 
 
@@ -134,9 +134,9 @@ def test_the_limit_depends_on_the_box(order, kind, filters, limit):
 
 
 def test_its_shares_add_up_and_are_never_taken_for_those_of_a_plain_search(monkeypatch):
-    monkeypatch.setattr("polyenum._listing.search.SHARE", 1000)
-    tight = Search.checked(14, "free", "polyomino", {"width": 4})
-    plain = Search(tight.lattice, tight.order, tight.kind, tight.filters)
+    monkeypatch.setattr("polyenum._trees.shapes.SHARE", 1000)
+    tight = ShapeTree.checked(14, "free", "polyomino", {"width": 4})
+    plain = ShapeTree(tight.lattice, tight.order, tight.kind, tight.filters)
     tasks = tight.tallying(()), plain.tallying(())
     assert min(map(len, tasks)) > 1
     totals = [sum(row[0] for task in each for row in task(new_control())) for each in tasks]

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES, SQUARE, Lattice
-from polyenum._geometry.properties import PROPERTIES, properties_of
+from polyenum._lattices import FAMILIES, SQUARE, Lattice
+from polyenum._properties.table import PROPERTIES, properties_of
 
 import family_oracle as oracle
 import published

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import PROPERTIES
+from polyenum._lattices import FAMILIES
+from polyenum._properties.table import PROPERTIES
 
 import family_oracle as oracle
 import published

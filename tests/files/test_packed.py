@@ -8,7 +8,7 @@ import pytest
 
 import polyenum as pe
 from polyenum._files import packed
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum._files.puzzles import to_json
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 from support import FORMATS
 

@@ -13,7 +13,7 @@ from shapely.geometry import shape as geometry
 
 import polyenum as pe
 from polyenum._files.stl import MOST_CELLS, write_stl
-from polyenum._geometry.lattices import lattice_of
+from polyenum._lattices import lattice_of
 
 from support import FORMATS
 

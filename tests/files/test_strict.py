@@ -8,7 +8,7 @@ import pytest
 import polyenum as pe
 from polyenum._files import reading, texts
 from polyenum._files.request import Request
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 from support import run_python
 

@@ -5,7 +5,7 @@ import io
 import pytest
 
 import polyenum as pe
-from polyenum._ground.advice import spell
+from polyenum._checks.advice import spell
 
 
 def spelled(error):

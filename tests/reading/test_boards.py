@@ -5,7 +5,7 @@ import json
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 CELLS = [(0, 0), (1, 0), (1, 2), (2, 2)]
 

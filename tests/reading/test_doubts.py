@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._ground.advice import Option
+from polyenum._checks.advice import Option
 
 BENT, T, F = "##/#.", "###/.#.", ".##/##./.#."
 TURNS = [[0, 1, 0, 1, 1, 1, 0, 0, 0], [0, 1, 0, 0, 1, 1, 0, 1, 0]]

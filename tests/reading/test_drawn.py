@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum._cli import main
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 every_family = pytest.mark.parametrize("family", FAMILIES)
 quickly = settings(max_examples=25, deadline=None, derandomize=True)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum._files.request import FORMATS
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 import oracle
 from support import cell_sets, cells_of

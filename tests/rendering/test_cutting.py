@@ -7,7 +7,7 @@ import pytest
 from matplotlib.path import Path
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering.lettering import ems_of
 
 parse = pe.Polyomino.parse

@@ -8,7 +8,7 @@ import pytest
 
 import polyenum as pe
 from polyenum._cli import main
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering.figure import figure, items
 from polyenum._rendering.text import grid_rows, unicode_rows
 

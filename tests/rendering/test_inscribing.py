@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering.figure import path_of
 from polyenum._rendering.inscribing import on_cell
 from polyenum._rendering.lettering import ems_of

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.symmetry import HexSymmetry
+from polyenum._lattices import FAMILIES
+from polyenum._lattices.symmetry import HexSymmetry
 from polyenum._rendering.contents import Contents
 from polyenum._rendering.marks import mark_of
 from polyenum._rendering.options import Options

@@ -11,8 +11,8 @@ from matplotlib.colors import CSS4_COLORS, to_hex
 from matplotlib.figure import Figure
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._ground.colors import NAMED, hex_color
+from polyenum._checks.colors import NAMED, hex_color
+from polyenum._lattices import FAMILIES
 from polyenum._rendering import letter_grid, write_picture
 from polyenum._rendering.names import Look
 from polyenum._rendering.palette import FAINT, INK, PAPER

@@ -11,8 +11,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import properties_of
+from polyenum._lattices import FAMILIES
+from polyenum._properties.table import properties_of
 from polyenum._rendering import write_picture
 from polyenum._rendering.lettering import columns_of, ems_of, folded
 from polyenum._rendering.palette import DISTINCT, colors_for

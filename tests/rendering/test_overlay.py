@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering.figure import path_of
 from polyenum._rendering.overlay import _graph, overlaid, symmetries
 from polyenum._rendering.scene import Polylines

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering import plot, write_picture
 from polyenum._running import memory
 

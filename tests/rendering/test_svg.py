@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import SQUARE
-from polyenum._geometry.properties import properties_of
+from polyenum._lattices import SQUARE
+from polyenum._properties.table import properties_of
 from polyenum._rendering.palette import colors_for
 from polyenum._rendering.scene import Scene, Text
 from polyenum._rendering.svg import to_svg

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering.board import _steps, _stick_steps
 from polyenum._rendering.chart import Chart, _marks
 from polyenum._rendering.palette import EMPTY, PAPER, piece_color

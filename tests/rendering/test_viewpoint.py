@@ -1,7 +1,7 @@
 from collections import Counter
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._rendering.figure import items
 from polyenum._rendering.viewpoint import best_view
 

@@ -11,8 +11,8 @@ import pytest
 
 import polyenum as pe
 from polyenum._counting import redelmeier
-from polyenum._geometry.lattices.families import FAMILIES
-from polyenum._ground.constants import STOP
+from polyenum._kernels.constants import STOP
+from polyenum._lattices.families import FAMILIES
 from polyenum._running import Checkpoint, Runner, Task, checkpoint, kinds
 
 from support import FORMATS, Counting

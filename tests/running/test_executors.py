@@ -16,7 +16,7 @@ import polyenum as pe
 from polyenum._cli import main
 from polyenum._counting import strips
 from polyenum._counting.transfer import SquareStrip
-from polyenum._ground.constants import MEMORY
+from polyenum._kernels.constants import MEMORY
 from polyenum._running import Checkpoint, Runner, Task, checkpoint, cluster
 from polyenum._running.cluster import ClusterWatch
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._ground.constants import MEMORY, STOP, WORK
+from polyenum._kernels.constants import MEMORY, STOP, WORK
 from polyenum._running import Runner, Task, progress, schedule, session
 
 

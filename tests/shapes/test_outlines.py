@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from shapely.geometry import shape as geometry
 
 import polyenum as pe
-from polyenum._geometry.lattices import lattice_of
+from polyenum._lattices import lattice_of
 
 AREAS = {"polyomino": 1, "polyking": 1, "polyiamond": 3**0.5 / 4, "polyhex": 1.5 * 3**0.5}
 

@@ -7,8 +7,8 @@ import struct
 import pytest
 
 import polyenum as pe
-from polyenum._geometry import batches, records
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
+from polyenum._packing import batches, records
 
 
 def record(width, height, depth, *bits):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 from polyenum._studies.superforms import superforms
 
 from published import OEIS

@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import lattice_of
+from polyenum._lattices import lattice_of
 
 import family_oracle
 from support import rectangle

@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._geometry.lattices import FAMILIES, lattice_of
+from polyenum._lattices import FAMILIES, lattice_of
 from polyenum._rendering.chart import Chart
 from polyenum._rendering.patch import patch_of
 from polyenum._tiling.periodic import PlaneTiling

@@ -9,11 +9,11 @@ import sys
 import warnings
 from collections.abc import Sequence
 
+from polyenum._checks.advice import printable
 from polyenum._cli.guards import OutOfTime, check_overwrites, time_limit
 from polyenum._cli.parser import build_parser
 from polyenum._cli.printing import report
 from polyenum._cli.tiling import NoSolutionError
-from polyenum._ground.advice import printable
 from polyenum._running.progress import is_watched
 
 __all__ = ["main"]

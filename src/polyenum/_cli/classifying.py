@@ -11,7 +11,7 @@ import polyenum as pe
 from polyenum._cli.printing import long_numbers, print_csv, print_json, print_table
 from polyenum._cli.reading import read_shapes
 from polyenum._files.texts import one_line
-from polyenum._geometry.lattices import SQUARE
+from polyenum._lattices import SQUARE
 from polyenum._listing import sets as _sets
 
 

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import polyenum as pe
+from polyenum._atomic import check_writable
+from polyenum._checks.arguments import one_of
 from polyenum._cli.cluster import long_run_options
 from polyenum._cli.printing import (
     picture_options,
@@ -26,11 +28,9 @@ from polyenum._cli.printing import (
 from polyenum._cli.reading import read_shapes
 from polyenum._files.saving import DATA
 from polyenum._files.texts import one_line
-from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
-from polyenum._geometry.properties import PROPERTIES
-from polyenum._geometry.records import stack
-from polyenum._ground.arguments import one_of
-from polyenum._ground.atomic import check_writable
+from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._packing.records import stack
+from polyenum._properties.table import PROPERTIES
 
 _BATCH = 100_000
 

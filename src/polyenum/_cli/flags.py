@@ -8,9 +8,9 @@ from typing import Any
 
 from polyenum._cli import values
 from polyenum._files.request import FORMATS as INPUT_FORMATS
-from polyenum._geometry.lattices import FAMILIES
-from polyenum._geometry.properties import PROPERTIES
-from polyenum._geometry.symmetry import HexSymmetry, Kind, Symmetry
+from polyenum._lattices import FAMILIES
+from polyenum._lattices.symmetry import HexSymmetry, Kind, Symmetry
+from polyenum._properties.table import PROPERTIES
 from polyenum._rendering.api import FORMATS
 
 _Flags = argparse._ActionsContainer

@@ -10,8 +10,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from polyenum._checks.arguments import seconds
 from polyenum._cli.reading import expanded
-from polyenum._ground.arguments import seconds
 
 
 class OutOfTime(KeyboardInterrupt):

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from polyenum._cli import classifying, commands, flags, studies, tiling, values
 from polyenum._counting import METHODS
-from polyenum._geometry.lattices import FAMILIES
+from polyenum._lattices import FAMILIES
 
 _EXAMPLES = {
     "count": ["14", "7 --kind fixed --holes 0", "8 --family polyhex --b-file"],

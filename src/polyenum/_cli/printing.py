@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import polyenum as pe
+from polyenum._atomic import check_writable, replacing
+from polyenum._checks.advice import Option, printable, spell
 from polyenum._files.saving import DATA
-from polyenum._ground.advice import Option, printable, spell
-from polyenum._ground.atomic import check_writable, replacing
 
 _SHARED = ("title", "cell_mm", "clearance_mm", "paper", "text_as_paths")
 

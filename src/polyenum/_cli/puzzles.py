@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import polyenum as pe
+from polyenum._checks.advice import Message, Option
 from polyenum._cli import reading
 from polyenum._files.puzzles import load_puzzle
-from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
-from polyenum._ground.advice import Message, Option
+from polyenum._lattices import SQUARE, Lattice, lattice_of
 from polyenum._tiling.piece import resolved
 
 _SIZE = re.compile(r"[0-9]+(x[0-9]+){1,2}")

@@ -16,7 +16,7 @@ import polyenum as pe
 from polyenum._files.decoding import read_text
 from polyenum._files.limits import MOST_BYTES
 from polyenum._files.reading import read_board, read_records
-from polyenum._geometry.lattices import lattice_of
+from polyenum._lattices import lattice_of
 
 _SHELL_EXPANDS = os.name != "nt"
 # Rows of a grid, or a list of cells. Any other word names a file.

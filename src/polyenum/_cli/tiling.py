@@ -13,6 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import polyenum as pe
+from polyenum._atomic import check_writable
+from polyenum._checks.advice import printable
+from polyenum._checks.arguments import one_of, whole_number
 from polyenum._cli.cluster import long_run_options
 from polyenum._cli.guards import OutOfTime
 from polyenum._cli.printing import long_numbers, picture_options, print_json, print_picture
@@ -20,9 +23,6 @@ from polyenum._cli.puzzles import describe, is_from_files, read_puzzle
 from polyenum._files.saving import PICTURES
 from polyenum._files.stl import write_stl
 from polyenum._files.texts import one_line
-from polyenum._ground.advice import printable
-from polyenum._ground.arguments import one_of, whole_number
-from polyenum._ground.atomic import check_writable
 from polyenum._rendering import write_picture
 from polyenum._rendering.api import FORMATS
 from polyenum._running.progress import is_watched

@@ -7,9 +7,9 @@ import json
 import re
 from typing import Any
 
-from polyenum._ground.arguments import byte_size
+from polyenum._checks.arguments import byte_size
 
-_MAX_FILTER_VALUE = 99_999
+_MOST_FILTER_VALUE = 99_999
 _CELL = r"-?[0-9]{1,18}(?:,-?[0-9]{1,18})+"
 
 
@@ -48,11 +48,11 @@ def numbers(text: str) -> list[int]:
         if not match:
             raise argparse.ArgumentTypeError(f"expected numbers like 0, 1-3 or 2,4-6, not {text!r}")
         first = int(match[1])
-        last = max(first, _MAX_FILTER_VALUE) if match[2] == "" else int(match[2] or first)
+        last = max(first, _MOST_FILTER_VALUE) if match[2] == "" else int(match[2] or first)
         if first > last:
             raise argparse.ArgumentTypeError(f"the range {word} runs backwards")
-        if last > _MAX_FILTER_VALUE:
-            raise argparse.ArgumentTypeError(f"{last} is over the limit of {_MAX_FILTER_VALUE}")
+        if last > _MOST_FILTER_VALUE:
+            raise argparse.ArgumentTypeError(f"{last} is over the limit of {_MOST_FILTER_VALUE}")
         found += range(first, last + 1)
     return found
 

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from typing import Any, Unpack
 
+from polyenum._checks.arguments import integer, one_of
 from polyenum._counting.burnside import Request
 from polyenum._counting.methods import METHODS, choose, run
 from polyenum._counting.plan import Tally
-from polyenum._geometry.lattices import lattice_of
-from polyenum._geometry.properties import (
+from polyenum._lattices import lattice_of
+from polyenum._lattices.symmetry import AnySymmetry
+from polyenum._properties.table import (
     PROPERTIES,
     FilterKeywords,
     SymmetricFilterKeywords,
@@ -20,8 +22,6 @@ from polyenum._geometry.properties import (
     property_of,
     read_filters,
 )
-from polyenum._geometry.symmetry import AnySymmetry
-from polyenum._ground.arguments import integer, one_of
 from polyenum._running import Checkpoint, Runner
 
 

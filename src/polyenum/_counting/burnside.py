@@ -18,10 +18,8 @@ from functools import cache
 from typing import NamedTuple
 
 from polyenum._counting.plan import Plan, Statistics, Tally, run_all
-from polyenum._geometry.feasibility import SIDES
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.properties import PROPERTIES, SETTLED, Filters, Passing, settled_by
-from polyenum._geometry.symmetry import (
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import (
     AnyKind,
     AnySymmetry,
     Group,
@@ -31,6 +29,8 @@ from polyenum._geometry.symmetry import (
     generated,
     subgroups,
 )
+from polyenum._properties.feasibility import SIDES
+from polyenum._properties.table import PROPERTIES, SETTLED, Filters, Passing, settled_by
 from polyenum._running import Runner
 
 # For each value of some settled properties, the weight of each F.

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from polyenum._checks.advice import Message, Option
+from polyenum._checks.arguments import whole_number
 from polyenum._counting import burnside, redelmeier, transfer
 from polyenum._counting.burnside import Request
 from polyenum._counting.plan import Tally, run_all
-from polyenum._geometry import feasibility
-from polyenum._ground.advice import Message, Option
-from polyenum._ground.arguments import whole_number
-from polyenum._listing.search import Search
+from polyenum._properties import feasibility
 from polyenum._running import Runner
+from polyenum._trees.shapes import ShapeTree
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def _is_symmetric(request: Request) -> bool:
 
 def _by_visiting(request: Request, orders: range, runner: Runner) -> dict[int, Tally]:
     searches = (
-        Search.of(request.lattice, order, request.kind, request.filters) for order in orders
+        ShapeTree.of(request.lattice, order, request.kind, request.filters) for order in orders
     )
     keys = ("symmetry",) if request.symmetry else request.keys
     found = run_all(runner, {search.order: search.tallying(keys) for search in searches})
@@ -90,7 +90,7 @@ def choose(request: Request, name: str, order: int, *, alone: bool = False) -> M
     whole_number("order", order, 1, max(each.most_order(request) for each in serving))
     reaching = [each for each in serving if order <= each.most_order(request)]
     visits = alone and name == "auto" and TABLE[-1] in reaching
-    if visits and Search.of(request.lattice, order, request.kind, request.filters).is_short():
+    if visits and ShapeTree.of(request.lattice, order, request.kind, request.filters).is_short():
         return TABLE[-1]
     return next((each for each in reaching if each.pays(request, order)), reaching[-1])
 

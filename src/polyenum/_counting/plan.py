@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from polyenum._geometry.properties import Filters
+from polyenum._properties.table import Filters
 from polyenum._running import Runner, Task
 
 Rows = list[list[int]]

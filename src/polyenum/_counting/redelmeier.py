@@ -12,17 +12,18 @@ from numpy.typing import NDArray
 
 from polyenum import _engine
 from polyenum._counting.plan import Plan, Rows, Statistics, Tally
-from polyenum._geometry.lattices import SQUARE, Lattice
-from polyenum._geometry.properties import PROPERTIES
-from polyenum._geometry.quotient import placements, quotient
-from polyenum._geometry.symmetry import Group
-from polyenum._ground.constants import STOP
+from polyenum._kernels.constants import STOP
 from polyenum._kernels.orbits import _orbits
-from polyenum._listing.orbits import Bytes, OrbitTree, most_symmetric_order
-from polyenum._listing.search import count_rows
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices.symmetry import Group
+from polyenum._packing.records import Records
+from polyenum._properties.table import PROPERTIES
 from polyenum._running import Control, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import WHOLE_TREE, Share, deal, divide
+from polyenum._trees.orbits import OrbitTree, most_symmetric_order
+from polyenum._trees.quotient import placements, quotient
+from polyenum._trees.shapes import count_rows
 
 MOST_POLYOMINO_ORDER = 32
 SHARE = 250_000  # nodes in a task, until there are the most shares
@@ -107,7 +108,7 @@ def _tally_symmetric(
         return [[n, *[1] * len(names), count] for n, count in counts if count and n >= least]
     totals: Tally = Counter()
 
-    def add(records: Bytes, orders: Bytes) -> None:
+    def add(records: Records, orders: Records) -> None:
         columns: list[NDArray[np.integer]] = [orders]
         columns += [
             np.ones(len(records), np.int32)

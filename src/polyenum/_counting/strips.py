@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from polyenum._counting.plan import Rows, Tally
-from polyenum._ground.constants import MEMORY, STOP
+from polyenum._kernels.constants import MEMORY, STOP
 from polyenum._kernels.sweep import _sweep
 from polyenum._running import Control, Task
 from polyenum._running.kinds import TaskKind

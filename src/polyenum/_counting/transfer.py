@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from polyenum._counting import forecast, plane, redelmeier
 from polyenum._counting.plan import Plan, Statistics
-from polyenum._geometry.lattices import SQUARE, Lattice
-from polyenum._geometry.symmetry import SQUARE_GROUPS, Group, Symmetry, conjugates
 from polyenum._kernels.sweep import _square
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices.symmetry import SQUARE_GROUPS, Group, Symmetry, conjugates
 
 MOST_ORDER = 76  # the widest strip whose frontier fits its slots
 LEAST_ORDER = 13  # from which the polyominoes' own rules are faster than growing shapes

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from polyenum import _engine
 from polyenum._files import limits
 from polyenum._files.request import Request, TextError
-from polyenum._geometry import batches
-from polyenum._geometry.lattices import SQUARE, Lattice
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._packing import batches
 
 
 def collect(shapes: Iterable[tuple[int, bytes]], request: Request) -> list[bytes]:

@@ -1,6 +1,6 @@
 """How much the reader takes. `docs/reading.md` states the same numbers."""
 
-from polyenum._geometry.records import MOST_SITES
+from polyenum._packing.records import MOST_SITES
 
 MOST_BYTES = 2**30  # of a file, or characters of a text
 MOST_SHAPES = 20_000_000

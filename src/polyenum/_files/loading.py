@@ -10,15 +10,15 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from polyenum._catalog import Catalog
+from polyenum._checks.advice import Message, Option, printable
+from polyenum._checks.errors import ShapeError
 from polyenum._files.decoding import decode, read_all
 from polyenum._files.packed import read_packed
 from polyenum._files.reading import read_records, request_for
 from polyenum._files.request import Request
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
-from polyenum._geometry.symmetry import Kind
-from polyenum._ground.advice import Message, Option, printable
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices.symmetry import Kind
+from polyenum._packing import records as _records
 from polyenum._running import require_memory
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]

@@ -17,13 +17,13 @@ from typing import IO, Any, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
-from numpy.typing import NDArray
 
 from polyenum._catalog import Catalog
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import Lattice, lattice_of
-from polyenum._geometry.symmetry import AnyKind, Kind
-from polyenum._ground.errors import ShapeError
+from polyenum._checks.errors import ShapeError
+from polyenum._lattices import Lattice, lattice_of
+from polyenum._lattices.symmetry import AnyKind, Kind
+from polyenum._packing import records as _records
+from polyenum._packing.records import Records
 from polyenum._running import require_memory
 from polyenum._shape import Polyform, check_records
 
@@ -31,8 +31,6 @@ VERSION = 1
 SIGNATURE = b"written by polyenum"
 MOST_UNPACKED = 1 << 30  # bytes in a compressed array; a stored one is as large as its file
 MOST_LABEL = 256  # bytes in any array but the records
-
-Records = NDArray[np.uint8]
 
 
 def write_packed(parts: Iterable[Catalog], file: BinaryIO) -> None:

@@ -12,12 +12,12 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 from polyenum._board import Board, checked_board
+from polyenum._checks.advice import printable
+from polyenum._checks.arguments import truth, whole_number
+from polyenum._checks.errors import ShapeError
 from polyenum._files.decoding import read_all
 from polyenum._files.loading import Source, called, opened
-from polyenum._geometry.lattices import Cell, Site, lattice_of
-from polyenum._ground.advice import printable
-from polyenum._ground.arguments import truth, whole_number
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import Cell, Site, lattice_of
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling, rules
 from polyenum._tiling.layout import orientations_of

@@ -11,11 +11,11 @@ from dataclasses import replace
 from typing import Literal
 
 from polyenum._board import first_site
+from polyenum._checks.arguments import one_of
 from polyenum._files.request import FILLED, FORMATS, Found, Request, TextError
 from polyenum._files.texts import read_ours
-from polyenum._geometry.lattices import Cell, Lattice, Site, lattice_of
-from polyenum._geometry.torus import Torus
-from polyenum._ground.arguments import one_of
+from polyenum._lattices import Cell, Lattice, Site, lattice_of
+from polyenum._lattices.torus import Torus
 
 # The last line of a board's text, for what its picture cannot show.
 _PLACE = re.compile(

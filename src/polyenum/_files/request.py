@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from polyenum._geometry.lattices import FAMILIES, SQUARE, Lattice, Site
-from polyenum._ground.advice import Message, Option
-from polyenum._ground.errors import ShapeError
+from polyenum._checks.advice import Message, Option
+from polyenum._checks.errors import ShapeError
+from polyenum._lattices import FAMILIES, SQUARE, Lattice, Site
 
 VERSION = 1
 FORMATS = ("grid", "matrix", "coordinates", "letters", "rle", "cells", "heesch", "layers")

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from polyenum._atomic import replacing
 from polyenum._board import Board
 from polyenum._catalog import in_catalogs
 from polyenum._files import texts
@@ -15,7 +16,6 @@ from polyenum._files.copies import each_copy
 from polyenum._files.packed import write_packed
 from polyenum._files.puzzles import to_json
 from polyenum._files.stl import write_stl
-from polyenum._ground.atomic import replacing
 from polyenum._rendering import FILE_FORMATS, write_picture
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle, Tiling

@@ -15,10 +15,10 @@ from polyenum._board import Board
 from polyenum._files import limits
 from polyenum._files.collecting import collect, connected
 from polyenum._files.request import VERSION, Found, Request
-from polyenum._geometry import batches
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import FAMILIES, SQUARE, Lattice, Site
-from polyenum._geometry.regions import MOST_BOARD_CELLS
+from polyenum._lattices import FAMILIES, SQUARE, Lattice, Site
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._packing import batches
+from polyenum._packing import records as _records
 from polyenum._rendering import letter_grid, render
 from polyenum._shape import Polyform, check_records
 from polyenum._tiling import Tiling

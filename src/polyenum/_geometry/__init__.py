@@ -1,1 +1,1 @@
-"""Symmetries, lattices, records and properties, as data."""
+"""Where a shape lies in space: its outline in the plane, and its surface as a solid."""

@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._lattices import Lattice, Site
 
 Vertex = tuple[int, ...]
 Edge = tuple[Vertex, Vertex]

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.lattices import Lattice, Site
 from polyenum._geometry.outline import Edge, split_edges
+from polyenum._lattices import Lattice, Site
 
 Triangles = NDArray[np.float64]
 Points = NDArray[np.int64]

@@ -7,17 +7,15 @@ from contextlib import closing
 from typing import Literal, Unpack, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polyenum._catalog import Catalog
-from polyenum._geometry.properties import FilterKeywords, filtered
-from polyenum._ground.arguments import whole_number
-from polyenum._listing.search import Search
-from polyenum._listing.symmetric import SymmetricSearch, choose_search
+from polyenum._checks.arguments import whole_number
+from polyenum._listing.symmetric import SymmetricListing, choose_tree
+from polyenum._packing.records import Records
+from polyenum._properties.table import FilterKeywords, filtered
 from polyenum._running import Runner, require_memory
 from polyenum._shape import Polyform, Polyomino
-
-Records = NDArray[np.uint8]
+from polyenum._trees.shapes import ShapeTree
 
 
 @overload
@@ -65,7 +63,7 @@ def generate(
         >>> sorted(shape.name for shape in generate(5, is_chiral=False))
         ['I', 'T', 'U', 'V', 'W', 'X']
     """
-    search, runner = choose_search(order, kind, family, filters), Runner(workers, progress)
+    search, runner = choose_tree(order, kind, family, filters), Runner(workers, progress)
 
     def shapes() -> Generator[Polyform, None, None]:
         with closing(_chunks(search, runner)) as chunks:
@@ -93,7 +91,7 @@ def batches(
         >>> [len(batch) for batch in batches(7, size=50)]
         [50, 50, 8]
     """
-    search, runner = choose_search(order, kind, family, filters), Runner(workers, progress)
+    search, runner = choose_tree(order, kind, family, filters), Runner(workers, progress)
     return _regroup(search, runner, whole_number("size", size, 1), "use a smaller size")
 
 
@@ -117,14 +115,16 @@ def catalog(
         #.#
         ###
     """
-    search, runner = choose_search(order, kind, family, filters), Runner(workers, progress)
+    search, runner = choose_tree(order, kind, family, filters), Runner(workers, progress)
     whole = list(_regroup(search, runner, 2**62, "use batches to take them a part at a time"))
     nothing = np.empty((0, search.record_length), np.uint8)
     return whole[0] if whole else Catalog._trusted(search.lattice, search.kind, nothing)
 
 
-def _chunks(search: Search | SymmetricSearch, runner: Runner) -> Generator[Records, None, None]:
-    return runner.stream(*search.listing()) if isinstance(search, Search) else search.chunks(runner)
+def _chunks(search: ShapeTree | SymmetricListing, runner: Runner) -> Generator[Records, None, None]:
+    return (
+        runner.stream(*search.listing()) if isinstance(search, ShapeTree) else search.chunks(runner)
+    )
 
 
 def _resize(batch: Records, rows: int) -> None:
@@ -138,7 +138,7 @@ def _resize(batch: Records, rows: int) -> None:
 
 
 def _regroup(
-    search: Search | SymmetricSearch, runner: Runner, size: int, advice: str
+    search: ShapeTree | SymmetricListing, runner: Runner, size: int, advice: str
 ) -> Generator[Catalog, None, None]:
     length = search.record_length
     expected = min(size, search.expected_shapes())

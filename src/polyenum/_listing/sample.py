@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from polyenum import _engine
 from polyenum._catalog import Catalog
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import Lattice, Site, lattice_of
-from polyenum._geometry.symmetry import Group, identity
-from polyenum._ground.arguments import whole_number
-from polyenum._ground.constants import STOP
+from polyenum._checks.arguments import whole_number
+from polyenum._kernels.constants import STOP
 from polyenum._kernels.sampling import _sampling
+from polyenum._lattices import Lattice, Site, lattice_of
+from polyenum._lattices.symmetry import Group, identity
 from polyenum._listing.api import Records, catalog
+from polyenum._packing import records as _records
 from polyenum._running import Control, Runner, Task, require_memory
 
 MOST_ORDER = 2000

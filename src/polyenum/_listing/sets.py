@@ -9,17 +9,17 @@ from typing import Any, Unpack
 import numpy as np
 
 from polyenum._catalog import Catalog, in_catalogs
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Lattice
-from polyenum._geometry.properties import (
+from polyenum._checks.arguments import whole_number
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._listing.api import catalog
+from polyenum._packing import records as _records
+from polyenum._properties.table import (
     PROPERTIES,
     FilterKeywords,
     filtered,
     properties_of,
     property_of,
 )
-from polyenum._ground.arguments import whole_number
-from polyenum._listing.api import catalog
 from polyenum._shape import Polyform, Polyomino
 
 Shapes = Polyform | Iterable[Polyform | Catalog] | Mapping[Any, Polyform]

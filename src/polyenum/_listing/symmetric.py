@@ -13,10 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum import _engine
-from polyenum._geometry import feasibility
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import Lattice, lattice_of
-from polyenum._geometry.properties import (
+from polyenum._caching import cached_property
+from polyenum._checks.arguments import integer, whole_number
+from polyenum._lattices import Lattice, lattice_of
+from polyenum._lattices.symmetry import AnyKind, Group, Matrix, product, subgroups
+from polyenum._packing import records as _records
+from polyenum._packing.records import Records
+from polyenum._properties import feasibility
+from polyenum._properties.table import (
     PROPERTIES,
     SETTLED,
     Filters,
@@ -24,13 +28,10 @@ from polyenum._geometry.properties import (
     read_filters,
     settled_by,
 )
-from polyenum._geometry.symmetry import AnyKind, Group, Matrix, product, subgroups
-from polyenum._ground.arguments import integer, whole_number
-from polyenum._ground.caching import cached_property
-from polyenum._listing.orbits import Bytes, OrbitTree, most_symmetric_order
-from polyenum._listing.search import EmptySearch, Search, TightSearch
 from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.shares import Share
+from polyenum._trees.orbits import OrbitTree, most_symmetric_order
+from polyenum._trees.shapes import EmptyTree, ShapeTree, TightTree
 
 SHORT = 0.4  # of a family's highest order: up to there a search ends before orbits are set up
 SAMPLED_FROM = 16  # shares of a tree, from which one is walked beforehand to size the catalog
@@ -47,22 +48,22 @@ def _least_groups(lattice: Lattice, filters: Filters) -> list[Group]:
     return [each for each in groups if len(each) > 1 and not any(g < each for g in groups)]
 
 
-def choose_search(
+def choose_tree(
     order: int, kind: str, family: str, keywords: Mapping[str, Any]
-) -> Search | SymmetricSearch:
+) -> ShapeTree | SymmetricListing:
     """Check a request to list. Orbits are grown if only symmetric shapes pass, and that pays."""
     lattice = lattice_of(family)
     moves, filters = lattice.kind(kind), read_filters(lattice, keywords)
     short = integer("order", order) <= SHORT * lattice.most_order
     if short or not (groups := _least_groups(lattice, filters)):
-        return Search.checked(order, kind, family, keywords)
+        return ShapeTree.checked(order, kind, family, keywords)
     visited = feasibility.most_order(lattice, moves, filters)
     grown = most_symmetric_order(lattice, groups)
     order = whole_number("order", order, 1, max(visited, grown))
-    whole = Search.of(lattice, order, moves, filters)
-    if order > grown or isinstance(whole, EmptySearch) or (order <= visited and whole.is_short()):
+    whole = ShapeTree.of(lattice, order, moves, filters)
+    if order > grown or isinstance(whole, EmptyTree) or (order <= visited and whole.is_short()):
         return whole
-    return SymmetricSearch(whole)
+    return SymmetricListing(whole)
 
 
 @cache
@@ -74,10 +75,10 @@ def _rivals(moves: Group, group: Group) -> tuple[Matrix, ...]:
 
 
 @dataclass(frozen=True)
-class SymmetricSearch:
+class SymmetricListing:
     """Stands in for a search whose filters pass only symmetric shapes."""
 
-    whole: Search
+    whole: ShapeTree
 
     @property
     def lattice(self) -> Lattice:
@@ -95,7 +96,7 @@ class SymmetricSearch:
     def _trees(self) -> dict[OrbitTree, list[tuple[Share, float]]]:
         lattice, order, filters = self.lattice, self.whole.order, self.whole.filters
         limits = dict(filters)
-        if isinstance(self.whole, TightSearch):  # other filters, too, may limit the box
+        if isinstance(self.whole, TightTree):  # other filters, too, may limit the box
             sides = zip(*feasibility.boxes(lattice, order, self.kind, filters), strict=True)
             limits.update(zip(feasibility.SIDES, map(Passing.of, map(set, sides)), strict=False))
         return {
@@ -106,15 +107,15 @@ class SymmetricSearch:
 
     def _passing(
         self, tree: OrbitTree, share: Share, control: Control
-    ) -> list[tuple[Bytes, list[int]]]:
+    ) -> list[tuple[Records, list[int]]]:
         """Batches of the canonical forms in a share that pass. With each come the rows that have
         more symmetry than the tree's, and so may be in another tree too."""
         found = []
 
-        def measured(records: Bytes, name: str) -> NDArray[np.integer]:
+        def measured(records: Records, name: str) -> NDArray[np.integer]:
             return _engine.measure(self.lattice, records, PROPERTIES[name], control)
 
-        def keep(records: Bytes, _orders: Bytes) -> None:
+        def keep(records: Records, _orders: Records) -> None:
             for name, passing in self.whole.filters:  # there is one, so the lent rows are copied
                 numbers = measured(records, name)
                 kept = [number for number in set(numbers.tolist()) if number in passing]
@@ -135,7 +136,7 @@ class SymmetricSearch:
             for records, _ in self._passing(tree, shares[-1][0], new_control())
         )
 
-    def chunks(self, runner: Runner) -> Generator[Bytes, None, None]:
+    def chunks(self, runner: Runner) -> Generator[Records, None, None]:
         """The records, tree by tree."""
         tasks = [
             Task(self._passing, (tree, share), weight)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from polyenum._catalog import Catalog
-from polyenum._ground.arguments import one_of
+from polyenum._checks.arguments import one_of
 from polyenum._rendering import raster
 from polyenum._rendering.contents import Contents, Things, cells_in, things_in
 from polyenum._rendering.options import Highlight, Key, Options

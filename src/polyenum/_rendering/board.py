@@ -7,8 +7,8 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from polyenum._geometry.lattices import SQUARE, Site
 from polyenum._geometry.outline import Vertex, split_edges
+from polyenum._lattices import SQUARE, Site
 from polyenum._rendering.chart import Chart
 from polyenum._rendering.figure import GRID_LINE, OUTLINE, boxed, dark_cells, items, path_of
 from polyenum._rendering.inscribing import on_cell

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._lattices import Lattice, Site
 
 Place = tuple[int, int]  # a column and a row; rows count upwards
 Marks = dict[Place, str]

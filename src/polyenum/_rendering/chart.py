@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Cell, Lattice, Site
-from polyenum._ground.caching import cached_property
+from polyenum._caching import cached_property
+from polyenum._lattices import Cell, Lattice, Site
 from polyenum._rendering.names import CROWDED, LETTERS, SHORT, Alphabet, Look
 from polyenum._rendering.palette import DISTINCT, PAPER, PIECES, paled, piece_color
 from polyenum._rendering.patch import Patch

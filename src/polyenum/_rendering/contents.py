@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyenum._board import Board
-from polyenum._geometry.properties import properties_of
+from polyenum._properties.table import properties_of
 from polyenum._rendering.chart import Chart
 from polyenum._rendering.cutting import parts_to_cut
 from polyenum._rendering.lettering import wording
@@ -34,8 +34,8 @@ Things = Thing | Iterable[Thing] | Mapping[Any, Thing]
 # Words with their colour or their mark. A title has neither.
 LegendEntry = tuple[str, str | Mark | None]
 
-MAX_SHEET = 100_000
-_TOO_MANY = f"a sheet holds at most {MAX_SHEET:,} shapes: draw a slice or use a filter"
+MOST_SHEET = 100_000
+_TOO_MANY = f"a sheet holds at most {MOST_SHEET:,} shapes: draw a slice or use a filter"
 
 
 class Entry(NamedTuple):
@@ -62,8 +62,8 @@ class Contents:
         things = subjects_of(given, options.cell_labels or {})
         things = with_highlights(things, options.highlight)
         if options.cuts:
-            things = list(islice(parts_to_cut(things), MAX_SHEET + 1))
-            if len(things) > MAX_SHEET:
+            things = list(islice(parts_to_cut(things), MOST_SHEET + 1))
+            if len(things) > MOST_SHEET:
                 raise ValueError(_TOO_MANY)
         for name in ("color_by", "overlay"):
             shapes_only = getattr(options, name) not in (None, ())
@@ -95,7 +95,7 @@ class Contents:
         every = zip(values, entries, strict=True)
         copies = ((value, copy) for value, entry in every for copy in _copies(entry, options))
         for number, (value, entry) in enumerate(copies):
-            if number == MAX_SHEET:
+            if number == MOST_SHEET:
                 raise ValueError(_TOO_MANY)
             groups.setdefault(value, []).append(entry)
         if group_by is None:
@@ -172,17 +172,17 @@ def things_in(thing: object) -> list[Thing]:
             + "; if solve() gave it, explain() says why"
             * (thing is None)
         )
-    if isinstance(thing, Sized) and len(thing) > MAX_SHEET:
+    if isinstance(thing, Sized) and len(thing) > MOST_SHEET:
         raise ValueError(_TOO_MANY)
     things: list[Thing] = []
-    for item in islice(thing, MAX_SHEET + 1):
+    for item in islice(thing, MOST_SHEET + 1):
         if not isinstance(item, Thing):
             raise TypeError(
                 f"item {len(things)} must be a shape, piece, board, puzzle or tiling,"
                 f" not {type(item).__name__}"
             )
         things.append(item)
-    if len(things) > MAX_SHEET:
+    if len(things) > MOST_SHEET:
         raise ValueError(_TOO_MANY)
     return things
 
@@ -199,9 +199,9 @@ def _labels(things: Sequence[Subject], options: Options) -> list[str]:
         return [str(i + 1) for i in range(len(things))]
     if isinstance(labels, str) or callable(labels):
         return [wording(_value(thing, "labels", labels)) for thing in things]
-    given = [_plain(label) for label in islice(labels, MAX_SHEET + 1)]
+    given = [_plain(label) for label in islice(labels, MOST_SHEET + 1)]
     if len(given) != len(things):
-        found = f"{len(given):,}" if len(given) <= MAX_SHEET else "more"
+        found = f"{len(given):,}" if len(given) <= MOST_SHEET else "more"
         raise ValueError(f"labels must have one for each of {len(things):,} drawn, not {found}")
     for i, label in enumerate(given):
         if not isinstance(label, str | numbers.Number | None):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Site
 from polyenum._geometry.outline import regions, split_edges, trace
+from polyenum._lattices import Site
 from polyenum._rendering.figure import boxed, path_of
 from polyenum._rendering.inscribing import on_cell, on_longest_row
 from polyenum._rendering.marks import insets

@@ -8,8 +8,8 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from polyenum._geometry.lattices import Lattice, Site
 from polyenum._geometry.outline import Vertex, split_edges, trace
+from polyenum._lattices import Lattice, Site
 from polyenum._rendering.palette import INK, checkers, line_on, shaded
 from polyenum._rendering.scene import Dots, Item, Path, Point, Polygon, Polylines, Scene
 

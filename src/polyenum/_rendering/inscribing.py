@@ -7,7 +7,7 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._lattices import Lattice, Site
 from polyenum._rendering.figure import GRID_LINE, path_of
 from polyenum._rendering.lettering import ems_of
 from polyenum._rendering.palette import INK, PAPER

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from polyenum._geometry.symmetry import AnySymmetry
+from polyenum._lattices.symmetry import AnySymmetry
 
-MAX_LABEL = 1000
+MOST_LABEL = 1000
 
 # Control characters, lone surrogates and the rest of what XML forbids or a terminal obeys.
 _UNFIT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -19,9 +19,9 @@ def wording(value: object) -> str:
     if value is None:
         return ""
     # Python refuses to write the code of a large shape, and it would not fit anyway.
-    endless = isinstance(value, int) and value.bit_length() > 4 * MAX_LABEL
-    if endless or len(text := str(value)) > MAX_LABEL:
-        raise ValueError(f"a label holds at most {MAX_LABEL:,} characters")
+    endless = isinstance(value, int) and value.bit_length() > 4 * MOST_LABEL
+    if endless or len(text := str(value)) > MOST_LABEL:
+        raise ValueError(f"a label holds at most {MOST_LABEL:,} characters")
     if isinstance(value, bool | AnySymmetry):
         return text.lower()
     return "\n".join(_UNFIT.sub("\ufffd", line) for line in text.replace("\t", " ").splitlines())

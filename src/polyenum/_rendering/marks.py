@@ -13,8 +13,8 @@ from functools import cache
 
 import numpy as np
 
-from polyenum._geometry.lattices import Lattice, Site
-from polyenum._geometry.symmetry import determinant
+from polyenum._lattices import Lattice, Site
+from polyenum._lattices.symmetry import determinant
 from polyenum._rendering.figure import GRID_LINE, cell_color, path_of
 from polyenum._rendering.inscribing import disc, room_on
 from polyenum._rendering.palette import HIGHLIGHT, INK, ink_on

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from polyenum._ground.colors import hex_color
+from polyenum._checks.colors import hex_color
 from polyenum._rendering.lettering import wording
 from polyenum._rendering.palette import piece_color
 from polyenum._tiling.piece import Piece

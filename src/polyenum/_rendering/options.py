@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from polyenum._geometry.properties import PROPERTIES
-from polyenum._ground.arguments import one_of, truth, whole_number
+from polyenum._checks.arguments import one_of, truth, whole_number
+from polyenum._properties.table import PROPERTIES
 from polyenum._rendering.lettering import wording
 
 # What gives each thing a value: a name in KEYS, or a function of the thing.

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from polyenum._geometry.lattices import Site
-from polyenum._geometry.symmetry import determinant
+from polyenum._lattices import Site
+from polyenum._lattices.symmetry import determinant
 from polyenum._rendering.figure import boxed, items, path_of
 from polyenum._rendering.palette import INK, PAPER
 from polyenum._rendering.scene import (

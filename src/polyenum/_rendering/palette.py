@@ -8,7 +8,7 @@ from collections.abc import Collection, Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from polyenum._geometry.symmetry import AnySymmetry, HexSymmetry, Symmetry
+from polyenum._lattices.symmetry import AnySymmetry, HexSymmetry, Symmetry
 
 INK = "#222222"
 PAPER = "#ffffff"

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Site
-from polyenum._geometry.regions import MOST_BOARD_CELLS
+from polyenum._lattices import Site
+from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._tiling.periodic import PlaneTiling
 from polyenum._tiling.tiling import Placement, Tiling
 

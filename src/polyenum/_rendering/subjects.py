@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._lattices import Lattice, Site
 from polyenum._rendering.names import Look
 from polyenum._rendering.options import Highlight, cells_to_highlight
 from polyenum._rendering.patch import patch_of

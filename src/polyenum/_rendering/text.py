@@ -6,8 +6,8 @@ import itertools
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-from polyenum._geometry.lattices import SQUARE, Lattice, Site
 from polyenum._geometry.outline import split_edges
+from polyenum._lattices import SQUARE, Lattice, Site
 from polyenum._rendering import characters
 from polyenum._rendering.chart import Chart
 from polyenum._rendering.contents import Contents, Entry
@@ -19,7 +19,7 @@ from polyenum._tiling import Tiling
 
 _PAGE_WIDTH = 80
 _GAP = "  "
-MAX_TEXT_CELLS = 4_000_000
+MOST_TEXT_CELLS = 4_000_000
 _WIDEST_CELL = 20
 _STAND_INS = 0x10000  # the first of a million characters that no grid uses
 
@@ -129,8 +129,8 @@ def _check_size(chart: Chart) -> None:
     spans = [max(axis) - min(axis) + 1 for axis in axes[:3]]
     if chart.lattice.axes[1][0]:
         spans[0] += spans[1]  # each row starts further along
-    if math.prod(spans) > MAX_TEXT_CELLS:
-        raise ValueError(f"text spans at most {MAX_TEXT_CELLS:,} cells: use the svg format")
+    if math.prod(spans) > MOST_TEXT_CELLS:
+        raise ValueError(f"text spans at most {MOST_TEXT_CELLS:,} cells: use the svg format")
 
 
 def _outline_rows(sites: Collection[Site]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from polyenum._geometry.lattices import Site
+from polyenum._lattices import Site
 
 # Seen along (1, 1, 1), a cube covers six triangles of a grid: (u, v, which of a rhombus's two).
 _HEXAGON = ((0, 0, 0), (0, 0, 1), (-1, 0, 0), (-1, -1, 0), (-1, -1, 1), (0, -1, 1))

@@ -25,8 +25,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from polyenum._ground.advice import printable
-from polyenum._ground.atomic import replacing
+from polyenum._atomic import replacing
+from polyenum._checks.advice import printable
 from polyenum._running.cluster import LostPartError, fetched
 from polyenum._running.kinds import as_json, name_of, restored
 from polyenum._running.stages import Unfinished

@@ -15,7 +15,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, Generic
 
-from polyenum._geometry.lattices import Lattice
+from polyenum._lattices import Lattice
 from polyenum._running.task import Result, Task
 
 KINDS: dict[str, TaskKind[Any]] = {}

@@ -15,7 +15,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from polyenum._ground.arguments import byte_size, seconds, truth, whole_number
+from polyenum._checks.arguments import byte_size, seconds, truth, whole_number
 from polyenum._running.checkpoint import Checkpoint
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY

@@ -9,8 +9,8 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any, Generic
 
-from polyenum._ground.advice import Message, Option
-from polyenum._ground.constants import MEMORY, WORK
+from polyenum._checks.advice import Message, Option
+from polyenum._kernels.constants import MEMORY, WORK
 from polyenum._running.cluster import worker_memory
 from polyenum._running.memory import in_units, spare_memory
 from polyenum._running.task import UNLIMITED, Result, Task, new_control

@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager
 from queue import Empty, Queue
 from typing import Any, Self
 
-from polyenum._ground.advice import Message, Option
-from polyenum._ground.caching import cached_property
-from polyenum._ground.constants import STOP, WORK
+from polyenum._caching import cached_property
+from polyenum._checks.advice import Message, Option
+from polyenum._kernels.constants import STOP, WORK
 from polyenum._running.cluster import ClusterWatch, KeepingExecutor, client_of
 from polyenum._running.kinds import for_export
 from polyenum._running.memory import in_units, spare_memory

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Result = TypeVar("Result")
 
-# Kernels read and write these words without the GIL; _ground/constants.py names them.
+# Kernels read and write these words without the GIL; _kernels/constants.py names them.
 Control = NDArray[np.int64]
 UNLIMITED = 1 << 62
 

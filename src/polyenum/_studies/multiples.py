@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Lattice, Site
-from polyenum._ground.arguments import whole_number
+from polyenum._checks.arguments import whole_number
 from polyenum._kernels.multiples import _multiples
+from polyenum._lattices import Lattice, Site
 from polyenum._running import Control, Runner, Task
 from polyenum._running.shares import WHOLE_TREE, Share, deal
 from polyenum._shape import Polyform

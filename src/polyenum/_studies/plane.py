@@ -14,10 +14,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.lattices import Lattice, Site
-from polyenum._ground.caching import cached_property
-from polyenum._ground.constants import STOP
+from polyenum._caching import cached_property
+from polyenum._kernels.constants import STOP
 from polyenum._kernels.torus import _torus
+from polyenum._lattices import Lattice, Site
 from polyenum._running import Control, Runner, Task
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Tiling

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 
 from polyenum._board import Board
-from polyenum._ground.arguments import whole_number
+from polyenum._checks.arguments import whole_number
 from polyenum._running import Runner
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle

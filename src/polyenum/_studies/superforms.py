@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 
 from polyenum import _engine
 from polyenum._catalog import Catalog, in_catalogs
-from polyenum._geometry import records as _records
-from polyenum._ground.constants import STOP
+from polyenum._kernels.constants import STOP
 from polyenum._kernels.superforms import _superforms
+from polyenum._packing import records as _records
 from polyenum._running import Control, Runner, Task, require_memory
 from polyenum._running.shares import Share, deal
 from polyenum._shape import Polyform

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from polyenum._geometry.lattices import Site
-from polyenum._ground.advice import printable
+from polyenum._checks.advice import printable
+from polyenum._lattices import Site
 from polyenum._shape import Polyomino
 from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Lattice, Site
-from polyenum._geometry.symmetry import AnyKind, Kind, Matrix
-from polyenum._ground.caching import cached_property
+from polyenum._caching import cached_property
+from polyenum._lattices import Lattice, Site
+from polyenum._lattices.symmetry import AnyKind, Kind, Matrix
 from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced, reserve

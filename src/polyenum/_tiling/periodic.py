@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Lattice, Site
-from polyenum._geometry.regions import sides_of
+from polyenum._lattices import Lattice, Site
+from polyenum._lattices.regions import sides_of
 from polyenum._tiling import tiling
 from polyenum._tiling.layout import Sites, orientations_of
 from polyenum._tiling.piece import Piece

@@ -9,11 +9,11 @@ from functools import lru_cache
 from types import EllipsisType
 from typing import Any
 
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._geometry.symmetry import AnyKind
-from polyenum._ground.arguments import whole_number
-from polyenum._ground.colors import hex_color
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._checks.arguments import whole_number
+from polyenum._checks.colors import hex_color
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._lattices.symmetry import AnyKind
 from polyenum._shape import Pictured, Polyform
 
 Copies = int | tuple[int, int | None] | None

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from polyenum._geometry.symmetry import AnyKind, Kind
-from polyenum._ground.caching import cached_property
+from polyenum._caching import cached_property
+from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._running import Control, Runner, Task
 from polyenum._running.kinds import Digested, digest
 from polyenum._tiling import explain

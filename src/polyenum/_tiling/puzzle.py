@@ -10,13 +10,13 @@ from contextlib import closing, suppress
 from typing import Any
 
 from polyenum._board import Board
-from polyenum._geometry.lattices import Cell
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._geometry.symmetry import AnyKind, Kind
-from polyenum._ground.advice import Message, Option
-from polyenum._ground.arguments import one_of, spelled, truth, whole_number
-from polyenum._ground.caching import cached_property
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._caching import cached_property
+from polyenum._checks.advice import Message, Option
+from polyenum._checks.arguments import one_of, spelled, truth, whole_number
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices import Cell
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._running import Checkpoint, Runner, Task, run_stoppably
 from polyenum._shape import Pictured, Polyform
 from polyenum._tiling import explain

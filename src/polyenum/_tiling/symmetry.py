@@ -15,9 +15,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.symmetry import Group, Matrix
-from polyenum._ground.caching import cached_property
-from polyenum._ground.constants import STOP
+from polyenum._caching import cached_property
+from polyenum._kernels.constants import STOP
+from polyenum._lattices.symmetry import Group, Matrix
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced, reserve

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._board import Board, Drawable
-from polyenum._geometry.lattices import Cell, Site
-from polyenum._geometry.regions import sides_of, stick_lattice
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices import Cell, Site
+from polyenum._lattices.regions import sides_of, stick_lattice
 from polyenum._tiling.piece import Piece
 
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from polyenum._counting.plane.grids import Face, Grid, Vertex
 from polyenum._counting.plane.row import Row, Table, as_bits, moment
-from polyenum._geometry.lattices.grids import Face, Grid, Vertex
 from polyenum._kernels.sweep._plane import MOST_FACES
 
 Faces = Callable[[Grid, Vertex], list[Face]]  # those that hold a cell

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyenum._counting.plane.faces import Faces, OpenFaces
+from polyenum._counting.plane.grids import Vertex
 from polyenum._counting.plane.regions import Box, Region
 from polyenum._counting.plane.row import Row, Table
-from polyenum._geometry.lattices.grids import Vertex
 from polyenum._kernels.sweep._plane import MOST_FACES
 
 

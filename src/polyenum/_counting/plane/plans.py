@@ -8,12 +8,12 @@ from functools import cache
 
 from polyenum._counting import forecast
 from polyenum._counting.plan import Plan, Statistics
+from polyenum._counting.plane.grids import grids
 from polyenum._counting.plane.statistics import carried
 from polyenum._counting.plane.strip import Form, PlaneStrip
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.lattices.grids import grids
-from polyenum._geometry.quotient import placements
-from polyenum._geometry.symmetry import Group, Matrix, generated, identity
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import Group, Matrix, generated, identity
+from polyenum._trees.quotient import placements
 
 UNLIMITED = 250  # cycles or holes; no shape that a sweep reaches has so many
 

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
 
-from polyenum._geometry.lattices.grids import Grid, Vertex
+from polyenum._counting.plane.grids import Grid, Vertex
 
 SETTLED = 8  # rows after the first, past which no face or link knows of that one
 

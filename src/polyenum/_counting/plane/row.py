@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polyenum._counting.plane.grids import Vertex
 from polyenum._counting.plane.regions import Region, Side
-from polyenum._geometry.lattices.grids import Vertex
 from polyenum._kernels.sweep._plane import FIRST_ROW, LEFT_WALL, RIGHT_WALL
 
 Table = dict[str, Any]  # becomes a struct

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from polyenum._geometry.lattices import Lattice
+from polyenum._lattices import Lattice
 
 
 class Found(NamedTuple):

@@ -9,15 +9,15 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from polyenum._counting.plane.grids import Grid, grids
 from polyenum._counting.plane.phases import Phases, phases
 from polyenum._counting.plane.regions import Box, Region, Side
 from polyenum._counting.plane.statistics import Found, derivations
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.lattices.grids import Grid, grids
-from polyenum._geometry.quotient import placements
-from polyenum._geometry.symmetry import Matrix, determinant, generated, identity
 from polyenum._kernels.sweep import _plane
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import Matrix, determinant, generated, identity
 from polyenum._running.kinds import digest
+from polyenum._trees.quotient import placements
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from polyenum._checks.advice import Message, Option
+from polyenum._checks.errors import ShapeError
 from polyenum._files.foreign.binary import check_cells, check_count, checked
 from polyenum._files.request import Request
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
-from polyenum._ground.advice import Message, Option
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._packing import records as _records
 
 _FORMATS = ("matrix", "coordinates")
 

@@ -7,10 +7,10 @@ import io
 import zlib
 from collections.abc import Callable, Sequence
 
+from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Lattice
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._packing import records as _records
 from polyenum._shape import check_records
 
 _BATCH = 1 << 18  # bytes of records that are checked at once

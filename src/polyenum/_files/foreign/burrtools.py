@@ -25,17 +25,17 @@ from numpy.typing import NDArray
 
 from polyenum._board import Board
 from polyenum._catalog import in_catalogs
+from polyenum._checks.advice import Message, Option, printable
+from polyenum._checks.arguments import whole_number
+from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.copies import each_copy
 from polyenum._files.foreign.binary import check_length, checked, inflated
 from polyenum._files.puzzles import read_puzzle, to_json
 from polyenum._files.request import quoted
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, lattice_of
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._ground.advice import Message, Option, printable
-from polyenum._ground.arguments import whole_number
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import SQUARE, lattice_of
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._packing import records as _records
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle
 

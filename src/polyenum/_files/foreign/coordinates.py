@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.collecting import collect, connected
 from polyenum._files.foreign.lines import NAME, REMARK, SPACE, blocks
@@ -27,11 +28,10 @@ from polyenum._files.request import (
     either,
     quoted,
 )
-from polyenum._geometry import batches
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import Lattice, Site, lattice_of
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import Lattice, Site, lattice_of
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._packing import batches
+from polyenum._packing import records as _records
 from polyenum._shape import check_connected
 
 # The line of a shape, and the numbers of all its cells in a row.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.collecting import collect
 from polyenum._files.foreign import grids
@@ -14,10 +15,9 @@ from polyenum._files.foreign.lines import Block, Break, blocks, check_parted, lo
 from polyenum._files.foreign.pictures import Picture, from_pictures
 from polyenum._files.plain import checkers, layers, meshes
 from polyenum._files.request import GRID, LAYERS, MATRIX, Found, Request, Row, TextError
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Site
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import SQUARE, Site
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._packing import records as _records
 from polyenum._rendering.characters import signs_of
 from polyenum._shape import check_connected
 

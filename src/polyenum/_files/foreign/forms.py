@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from polyenum._checks.advice import Message, Option
 from polyenum._files.decoding import plain
 from polyenum._files.foreign import coordinates, drawn, life, lists, tables
 from polyenum._files.foreign.lines import blocks
 from polyenum._files.foreign.pictures import from_pictures
 from polyenum._files.request import READ, Found, Request, TextError, check_version, quoted
-from polyenum._ground.advice import Message, Option
 
 _HEADER = re.compile(r"^[ \t\"]*(!|#C)[ \t]*polyenum[ \t]+(\d+)[ \t]+([^\n,;\"]*)", re.M)
 _HEESCH = re.compile(r"^[ \t\"]*[A-Za-z]\?[ ,;\t]+-?\d+[ ,;\t]+-?\d", re.M)

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from string import ascii_letters
 
+from polyenum._checks.advice import Option
 from polyenum._files import limits
 from polyenum._files.foreign.lines import NAME, REMARK, SPACE, Block, check_parted
 from polyenum._files.foreign.pictures import Picture
 from polyenum._files.request import GRID, LAYERS, LETTERS, MATRIX, READ, Request, TextError, quoted
-from polyenum._ground.advice import Option
 
 BLOCKS = "\u2588\u2593\u2592\u25a0\u25aa\u25fc\u25fe\u2b1b"
 CELLS = "#1XxOo*" + BLOCKS

@@ -10,7 +10,7 @@ from polyenum._files.foreign import grids
 from polyenum._files.foreign.lines import COMMENT, blocks
 from polyenum._files.foreign.pictures import Picture
 from polyenum._files.request import Request, TextError, not_understood
-from polyenum._geometry.records import MOST_SIDE
+from polyenum._packing.records import MOST_SIDE
 
 _HEADER = r"^[ \t\"]*[xX][ \t]*=[ \t]*-?\d+[ \t]*[,;]?[ \t]*[yY][ \t]*=.*"
 _BARE = r"^[ \t]*(?=[\d$]*[bo])(?:[\dbo$]+!|[\dbo]*\$[\dbo$]*)[ \t]*$"

@@ -13,11 +13,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from polyenum._checks.errors import ShapeError
 from polyenum._files.foreign.binary import check_count, check_length, checked, inflated
-from polyenum._geometry.batches import by_box
-from polyenum._geometry.lattices import lattice_of
-from polyenum._geometry.records import BOX
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import lattice_of
+from polyenum._packing.batches import by_box
+from polyenum._packing.records import BOX
 
 _HEADER = re.compile(rb"\xcb\xec\xcb\xec.(.)([\x80-\xff]{0,9}[\x00-\x7f])", re.DOTALL)
 _STEP = 1024  # shapes unpacked at once

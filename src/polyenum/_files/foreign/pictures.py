@@ -10,15 +10,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from polyenum import _engine
+from polyenum._checks.advice import Option
+from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.collecting import collect
 from polyenum._files.request import GRID, LETTERS, MATRIX, Found, Request, TextError
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE
-from polyenum._geometry.parts import first_in_part
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._ground.advice import Option
-from polyenum._ground.errors import ShapeError
+from polyenum._lattices import SQUARE
+from polyenum._lattices.parts import first_in_part
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._packing import records as _records
 
 _RUN = re.compile(r"#+")
 _LETTER_RUN = re.compile(r"([^.])\1{0,4096}")  # capped, as the matcher stacks up each repeat

@@ -10,12 +10,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from polyenum._checks.advice import Option
 from polyenum._files.collecting import collect
 from polyenum._files.foreign import coordinates
 from polyenum._files.foreign.lines import COMMENT, SPACE, blocks
 from polyenum._files.request import CUBES, REMARKS, Found, Request, TextError, quoted
-from polyenum._geometry.properties import PROPERTIES
-from polyenum._ground.advice import Option
+from polyenum._properties.table import PROPERTIES
 
 MEASURES = {*PROPERTIES, "order", "code"}  # what `classify` prints beside a shape
 _GROUPS = {"piece", "part", "shape", "rotation", "piece name", "piece id", "id", "name"}

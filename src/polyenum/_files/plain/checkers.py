@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from polyenum._files.request import Row, TextError
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._lattices import Lattice, Site
 from polyenum._rendering.characters import DARK, LIGHT
 
 

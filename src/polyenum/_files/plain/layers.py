@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from polyenum._files.request import Row, TextError
-from polyenum._geometry.lattices import Site
+from polyenum._lattices import Site
 
 _SPACED = re.compile(r"(?:  )*\S(?: (?:  )*\S)*|")
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from polyenum._files.request import Row, TextError
-from polyenum._geometry.lattices import Lattice, Site
+from polyenum._lattices import Lattice, Site
 from polyenum._rendering import characters
 from polyenum._rendering.characters import END, Marks, Place
 

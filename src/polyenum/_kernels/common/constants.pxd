@@ -1,4 +1,4 @@
-# The numbers of _ground/constants.py, which explains them. setup.py passes each as a macro.
+# The numbers of _kernels/constants.py, which explains them. setup.py passes each as a macro.
 
 cdef extern from *:
     enum:

@@ -1,6 +1,6 @@
 """The kernel for symmetric shapes, which it grows as orbits of cells.
 
-Each part opens with its idea and invariants. The tables are those of _geometry/quotient.py.
+Each part opens with its idea and invariants. The tables are those of _trees/quotient.py.
 """
 
 cimport cython

@@ -1,4 +1,4 @@
-# The properties of a polyomino: a function for each row of _geometry/properties.py that
+# The properties of a polyomino: a function for each row of _properties/table.py that
 # applies. Each returns a number from 0 up, or -1 if it ran out of memory.
 #
 # Cost: a few passes over the grid's words, except for is_traversable, which searches.

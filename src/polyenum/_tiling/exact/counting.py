@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from polyenum._ground.constants import STOP, WORK
+from polyenum._kernels.constants import STOP, WORK
 from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import Share

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._ground.caching import cached_property
-from polyenum._ground.constants import MEMORY
+from polyenum._caching import cached_property
+from polyenum._kernels.constants import MEMORY
 from polyenum._kernels.cover import _cover
 from polyenum._running import Control
 from polyenum._running.kinds import Digested, as_json

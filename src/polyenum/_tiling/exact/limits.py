@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from polyenum._ground.advice import Message, Option
+from polyenum._checks.advice import Message, Option
 from polyenum._running import Runner
 from polyenum._running.memory import in_units
 

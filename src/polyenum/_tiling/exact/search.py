@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from polyenum._ground.constants import STOP
+from polyenum._kernels.constants import STOP
 from polyenum._kernels.cover import _cover
 from polyenum._running import Control
 from polyenum._running.shares import WHOLE_TREE, Share

@@ -10,7 +10,7 @@ import itertools
 from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple, TypeVar
 
-from polyenum._ground.constants import MEMORY, STOP
+from polyenum._kernels.constants import MEMORY, STOP
 from polyenum._running import Control, Runner, Task
 from polyenum._running.shares import WHOLE_TREE, Share, deal
 from polyenum._running.task import Result

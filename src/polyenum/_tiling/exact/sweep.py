@@ -7,7 +7,7 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._ground.constants import MEMORY
+from polyenum._kernels.constants import MEMORY
 from polyenum._kernels.cover import _cover
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover

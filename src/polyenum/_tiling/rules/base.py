@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from polyenum._geometry.lattices import Cell
-from polyenum._ground.pickles import PICKLE_VERSION, check_version
+from polyenum._checks.pickles import PICKLE_VERSION, check_version
+from polyenum._lattices import Cell
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.layout import Layout

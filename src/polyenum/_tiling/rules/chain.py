@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from polyenum._geometry.lattices import Point
-from polyenum._ground.arguments import whole_number
-from polyenum._ground.constants import STOP
+from polyenum._checks.arguments import whole_number
+from polyenum._kernels.constants import STOP
+from polyenum._lattices import Point
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced

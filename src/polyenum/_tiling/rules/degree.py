@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from polyenum._geometry.lattices import Point
-from polyenum._ground.arguments import whole_number
+from polyenum._checks.arguments import whole_number
+from polyenum._lattices import Point
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout

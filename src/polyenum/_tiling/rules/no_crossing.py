@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from polyenum._geometry.lattices import Point
+from polyenum._lattices import Point
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout

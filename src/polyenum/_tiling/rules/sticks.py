@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from polyenum._geometry.lattices import Point
+from polyenum._lattices import Point
 from polyenum._tiling.layout import Layout
 
 Node = TypeVar("Node", bound=Hashable)

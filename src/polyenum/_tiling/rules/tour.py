@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from polyenum._ground.arguments import one_of, whole_number
+from polyenum._checks.arguments import one_of, whole_number
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypedDict, TypeVa
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry import extremes
-from polyenum._geometry.lattices import SQUARE, Lattice
-from polyenum._geometry.symmetry import (
+from polyenum._checks.arguments import one_of, truth, whole_number
+from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices.symmetry import (
     AnySymmetry,
     Group,
     HexSymmetry,
@@ -26,7 +26,7 @@ from polyenum._geometry.symmetry import (
     class_numbers,
     determinant,
 )
-from polyenum._ground.arguments import one_of, truth, whole_number
+from polyenum._properties import extremes
 
 if TYPE_CHECKING:
     from polyenum._catalog import Catalog

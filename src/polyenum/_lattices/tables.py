@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.lattices.lattice import Lattice
-from polyenum._geometry.symmetry import Group, class_numbers, determinant, identity_first
+from polyenum._lattices.lattice import Lattice
+from polyenum._lattices.symmetry import Group, class_numbers, determinant, identity_first
 
 
 def description(lattice: Lattice) -> tuple[list[Any], list[Any], list[bool], int]:

@@ -8,17 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry import records as _records
-from polyenum._geometry.feasibility import SIDES
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.properties import Filters
-from polyenum._geometry.quotient import joints, placements, quotient, views
-from polyenum._geometry.symmetry import Group, Matrix, identity
 from polyenum._kernels.orbits import _orbits
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import Group, Matrix, identity
+from polyenum._packing import records as _records
+from polyenum._packing.records import Records
+from polyenum._properties.feasibility import SIDES
+from polyenum._properties.table import Filters
 from polyenum._running import Control, new_control
 from polyenum._running.shares import MOST_SHARES, NODES_EACH, WHOLE_TREE, Share, divide
-
-Bytes = NDArray[np.uint8]
+from polyenum._trees.quotient import joints, placements, quotient, views
 
 MOST_ORDERS = {2: 76, 3: 40}  # by dimension: the graph of orbits fills a ball of that radius
 BATCH = 1 << 20  # bytes of records that the kernel hands over at a time: they stay in the cache
@@ -114,7 +113,7 @@ class OrbitTree:
     def visit(
         self,
         least: int,
-        take: Callable[[Bytes, Bytes], None],
+        take: Callable[[Records, Records], None],
         share: Share,
         control: Control,
         rivals: tuple[Matrix, ...] = (),

@@ -10,10 +10,10 @@ import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from polyenum._geometry import extremes
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.properties import PROPERTIES, Filters, properties_of
-from polyenum._geometry.symmetry import AnyKind, Group, Kind, determinant
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import AnyKind, Group, Kind, determinant
+from polyenum._properties import extremes
+from polyenum._properties.table import PROPERTIES, Filters, properties_of
 
 SIDES = ("width", "height", "depth")
 # In a box with so few cells a count fits 63 bits. With such sides each property fits a byte.

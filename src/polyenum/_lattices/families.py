@@ -5,10 +5,10 @@ import itertools
 import math
 from collections.abc import Iterable
 
-from polyenum._geometry.lattices.checkered import Checkered
-from polyenum._geometry.lattices.lattice import Lattice, Point
-from polyenum._geometry.symmetry import MIRRORS, QUARTER_TURN, SIXTH_TURN
-from polyenum._ground.arguments import one_of
+from polyenum._checks.arguments import one_of
+from polyenum._lattices.checkered import Checkered
+from polyenum._lattices.lattice import Lattice, Point
+from polyenum._lattices.symmetry import MIRRORS, QUARTER_TURN, SIXTH_TURN
 
 _HEIGHT = math.sqrt(3) / 2
 
@@ -20,6 +20,7 @@ SQUARE = Lattice(
     generators=(QUARTER_TURN, MIRRORS["y"]),
     axes=((1.0, 0.0), (0.0, 1.0)),
     most_order=30,
+    picture="squares",
 )
 
 KING = dataclasses.replace(SQUARE, family="polyking", contact=1, most_order=22)
@@ -33,6 +34,7 @@ CHECKERED = Checkered(
     generators=SQUARE.generators,
     axes=((0.5, 0.0), (0.0, 0.5)),
     most_order=30,
+    picture="checkers",
 )
 
 TRIANGLE = Lattice(
@@ -43,6 +45,7 @@ TRIANGLE = Lattice(
     generators=(SIXTH_TURN, MIRRORS["diagonal"]),
     axes=((1.0, 0.0), (0.5, _HEIGHT)),
     most_order=36,
+    picture="triangles",
 )
 
 # A hexagon's centre and corners are points of the triangular grid, turned to make rows level.
@@ -54,6 +57,7 @@ HEXAGON = Lattice(
     generators=TRIANGLE.generators,
     axes=((_HEIGHT, -0.5), (_HEIGHT, 0.5)),
     most_order=24,
+    picture="hexagons",
 )
 
 CUBE = Lattice(
@@ -68,6 +72,7 @@ CUBE = Lattice(
     ),
     axes=((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)),
     most_order=20,
+    picture="solids",
 )
 
 
@@ -80,7 +85,9 @@ def _sticks(family: str, tiling: Lattice, most_order: int, diagonals: bool = Fal
             itertools.combinations(tile, 2) if diagonals else itertools.pairwise(tile + tile[:1])
         )
     )
-    sticks = dataclasses.replace(tiling, family=family, tiles=(), contact=1, most_order=most_order)
+    sticks = dataclasses.replace(
+        tiling, family=family, tiles=(), contact=1, most_order=most_order, picture="sticks"
+    )
     for edge in sorted(tuple(sorted(pair)) for pair in edges):
         if sticks.site_at(edge) is None:
             sticks = dataclasses.replace(sticks, tiles=(*sticks.tiles, edge))

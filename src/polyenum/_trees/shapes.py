@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum import _engine
-from polyenum._geometry import feasibility
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import SQUARE, Lattice, lattice_of
-from polyenum._geometry.properties import Filters, read_filters
-from polyenum._geometry.symmetry import AnyKind
-from polyenum._ground.arguments import whole_number
-from polyenum._ground.caching import cached_property
-from polyenum._ground.constants import STOP, WORK
+from polyenum._caching import cached_property
+from polyenum._checks.arguments import whole_number
+from polyenum._kernels.constants import STOP, WORK
+from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices.symmetry import AnyKind
+from polyenum._packing import records as _records
+from polyenum._properties import feasibility
+from polyenum._properties.table import Filters, read_filters
 from polyenum._running import Control, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import Share, divide
@@ -49,26 +49,26 @@ def count_rows(columns: Sequence[NDArray[np.integer]]) -> dict[tuple[int, ...], 
 
 
 @dataclass(frozen=True)
-class Search:
+class ShapeTree:
     lattice: Lattice
     order: int
     kind: AnyKind
     filters: Filters
 
     @classmethod
-    def checked(cls, order: int, kind: str, family: str, filters: Mapping[str, Any]) -> Search:
+    def checked(cls, order: int, kind: str, family: str, filters: Mapping[str, Any]) -> ShapeTree:
         lattice = lattice_of(family)
         kind, passing = lattice.kind(kind), read_filters(lattice, filters)
         order = whole_number("order", order, 1, feasibility.most_order(lattice, kind, passing))
         return cls.of(lattice, order, kind, passing)
 
     @staticmethod
-    def of(lattice: Lattice, order: int, kind: AnyKind, filters: Filters) -> Search:
+    def of(lattice: Lattice, order: int, kind: AnyKind, filters: Filters) -> ShapeTree:
         """The search with the smallest tree. All give the same shapes in the same order."""
         if not feasibility.can_pass(lattice, order, kind, filters):
-            return EmptySearch(lattice, order, kind, filters)
-        tight = TightSearch(lattice, order, kind, filters)
-        return tight if tight.pays() else Search(lattice, order, kind, filters)
+            return EmptyTree(lattice, order, kind, filters)
+        tight = TightTree(lattice, order, kind, filters)
+        return tight if tight.pays() else ShapeTree(lattice, order, kind, filters)
 
     @property
     def _room(self) -> _engine.Room | None:
@@ -174,7 +174,7 @@ class Search:
 
     def digest(self, depth: int) -> str:
         """Of the paths to a depth, the steps that give them meaning, and some canonical forms."""
-        small = Search(self.lattice, 5, self.kind, ()).records(ROOT, new_control())
+        small = ShapeTree(self.lattice, 5, self.kind, ()).records(ROOT, new_control())
         return digest(self._descend(ROOT, depth).tolist(), self.lattice.neighbours, small.tolist())
 
     def _tally(self, keys: tuple[str, ...], share: Share, control: Control) -> list[list[int]]:
@@ -191,7 +191,7 @@ class Search:
         return [[*values, count] for values, count in totals.items()]
 
 
-class EmptySearch(Search):
+class EmptyTree(ShapeTree):
     """For filters that no shape can pass."""
 
     def expected_shapes(self) -> float:
@@ -204,7 +204,7 @@ class EmptySearch(Search):
         return []
 
 
-class TightSearch(Search):
+class TightTree(ShapeTree):
     """For shapes that nearly fill their box or are convex. It cuts branches with too many gaps.
 
     So its shares hold other nodes than those of a plain search, and are tasks of another kind.
@@ -250,12 +250,12 @@ class TightSearch(Search):
         return _records.length(places * self.lattice.classes)
 
 
-_digest = lru_cache(maxsize=64)(Search.digest)
+_digest = lru_cache(maxsize=64)(ShapeTree.digest)
 
 
-def _dealt(search: Search, _keys: tuple[str, ...], share: Share) -> str | None:
+def _dealt(search: ShapeTree, _keys: tuple[str, ...], share: Share) -> str | None:
     return _digest(search, share.depth) if share.shares > 1 else None
 
 
-VISIT = TaskKind("visit", 1, Search._tally, _dealt)
-VISIT_TIGHT = TaskKind("visit-tight", 1, Search._tally, _dealt)
+VISIT = TaskKind("visit", 1, ShapeTree._tally, _dealt)
+VISIT_TIGHT = TaskKind("visit-tight", 1, ShapeTree._tally, _dealt)

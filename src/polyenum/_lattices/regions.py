@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from polyenum._geometry.lattices import FAMILIES, SQUARE, Lattice, Point, Site
-from polyenum._ground.arguments import integer
-from polyenum._ground.errors import ShapeError
+from polyenum._checks.arguments import integer
+from polyenum._checks.errors import ShapeError
+from polyenum._lattices import FAMILIES, SQUARE, Lattice, Point, Site
 
 MOST_BOARD_CELLS = 250_000
 

@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from polyenum._geometry.lattices import Lattice
+from polyenum._lattices import Lattice
 
 
 def _root(number: int) -> int:

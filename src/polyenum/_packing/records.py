@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from polyenum._geometry.lattices import Lattice, Site
-from polyenum._ground.errors import ShapeError
+from polyenum._checks.errors import ShapeError
+from polyenum._lattices import Lattice, Site
+
+Records = NDArray[np.uint8]  # one in each row
 
 BOX = struct.Struct("<3H")
 MOST_SIDE = 4096
@@ -166,17 +168,17 @@ def check_has_matrix(lattice: Lattice) -> None:
         raise ValueError(f"a {lattice.family} has no 0/1 matrix; use its cells")
 
 
-def boxes(records: NDArray[np.uint8]) -> NDArray[np.int64]:
+def boxes(records: Records) -> NDArray[np.int64]:
     """The width, height and depth of each row of an array of records."""
     return np.ascontiguousarray(records[:, : BOX.size]).view("<u2").astype(np.int64)
 
 
-def as_strings(records: NDArray[np.uint8]) -> NDArray[np.bytes_]:
+def as_strings(records: Records) -> NDArray[np.bytes_]:
     """An array of records as byte strings, which NumPy reads without their trailing zeros."""
     return np.ascontiguousarray(records).view(f"S{records.shape[1]}").ravel()
 
 
-def split(records: NDArray[np.uint8]) -> list[bytes]:
+def split(records: Records) -> list[bytes]:
     rows: list[bytes] = as_strings(records).tolist()
     return rows
 
@@ -187,13 +189,13 @@ def padded(lattice: Lattice, record: bytes) -> bytes:
     return record.ljust(length(width * height * depth * lattice.classes), b"\0")
 
 
-def joined(arrays: Collection[NDArray[np.uint8]]) -> NDArray[np.uint8]:
+def joined(arrays: Collection[Records]) -> Records:
     """Arrays of records, one after another."""
     strings = np.concatenate([np.empty(0, f"S{length(1)}"), *map(as_strings, arrays)])
     return strings.view(np.uint8).reshape(-1, strings.itemsize)
 
 
-def stack(lattice: Lattice, records: Collection[bytes]) -> NDArray[np.uint8]:
+def stack(lattice: Lattice, records: Collection[bytes]) -> Records:
     """Records as the rows of one array."""
     distinct_boxes = {record[: BOX.size] for record in records}
     width = max((len(padded(lattice, box)) for box in distinct_boxes), default=length(1))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from polyenum._geometry.lattices.lattice import Cell, Lattice, Site
+from polyenum._lattices.lattice import Cell, Lattice, Site
 
 
 class Checkered(Lattice):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from polyenum._geometry.records import from_digits
+from polyenum._packing.records import from_digits
 
 PENTOMINOES = {
     "F": ".##/##./.#.",

@@ -26,8 +26,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.symmetry import Group, Matrix, identity_first, product
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import Group, Matrix, identity_first, product
 
 Array = NDArray[np.int64]
 FINE = 12  # the centre of every symmetry lies on this division of the periods

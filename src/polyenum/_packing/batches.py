@@ -10,12 +10,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry import records as _records
-from polyenum._geometry.lattices import Lattice
-from polyenum._geometry.lattices.lattice import MOST_COORDINATE
-from polyenum._geometry.parts import first_in_part
-from polyenum._geometry.records import BOX
-from polyenum._ground.errors import ShapeError
+from polyenum._checks.errors import ShapeError
+from polyenum._lattices import Lattice
+from polyenum._lattices.lattice import MOST_COORDINATE
+from polyenum._lattices.parts import first_in_part
+from polyenum._packing import records as _records
+from polyenum._packing.records import BOX
 
 Integers = NDArray[np.int64]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from polyenum._geometry.records import BOX
+from polyenum._packing.records import BOX
 
 _RUN = re.compile("1+")
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cache
 from typing import Self
 
-from polyenum._ground.arguments import one_of
+from polyenum._checks.arguments import one_of
 
 Matrix = tuple[tuple[int, ...], ...]
 Group = frozenset[Matrix]

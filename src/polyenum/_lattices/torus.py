@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.lattices import Lattice, Point
-from polyenum._geometry.regions import MOST_BOARD_CELLS
-from polyenum._geometry.symmetry import Matrix
-from polyenum._ground.arguments import integer, whole_number
+from polyenum._checks.arguments import integer, whole_number
+from polyenum._lattices import Lattice, Point
+from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._lattices.symmetry import Matrix
 
 Steps = TypeVar("Steps", int, NDArray[np.int64])
 

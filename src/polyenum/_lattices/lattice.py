@@ -5,14 +5,18 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 from operator import add, mul, sub
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._geometry.parts import first_in_part
-from polyenum._geometry.symmetry import (
+from polyenum._caching import cached_property
+from polyenum._checks.arguments import integer, one_of
+from polyenum._checks.errors import ShapeError
+from polyenum._lattices.parts import first_in_part
+from polyenum._lattices.symmetry import (
     MIRRORS,
     SQUARE_GROUPS,
     AnyKind,
@@ -29,9 +33,6 @@ from polyenum._geometry.symmetry import (
     kinds_of,
     product,
 )
-from polyenum._ground.arguments import integer, one_of
-from polyenum._ground.caching import cached_property
-from polyenum._ground.errors import ShapeError
 
 Point = tuple[int, ...]
 # A place for a cell: (x, y, z) steps of the periods, and the class of the cell.
@@ -40,6 +41,14 @@ Site = tuple[int, int, int, int]
 Cell = tuple[Any, ...]
 
 MOST_COORDINATE = 10**9
+
+
+class CellType(Enum):
+    """What a family's cells are. A layer that treats them differently switches on this, once."""
+
+    TILE = "tile"
+    STICK = "stick"
+    SOLID = "solid"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +62,15 @@ class Lattice:
     generators: tuple[Matrix, ...]  # symmetries about the origin, the least left turn first
     axes: tuple[tuple[float, ...], ...]  # where the unit vectors of the vertices lie in a picture
     most_order: int  # of a search; its count must fit 63 bits
+    # Its picture in text: "squares", "checkers", "hexagons", "triangles", "solids" or "sticks".
+    # With none, a shape's text is its cells.
+    picture: str | None = None
 
     def __repr__(self) -> str:
         return f"<lattice of {self.family}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from polyenum._geometry.lattices.families import lattice_of
+        from polyenum._lattices.families import lattice_of
 
         return lattice_of, (self.family,)
 
@@ -69,6 +81,22 @@ class Lattice:
     @cached_property
     def classes(self) -> int:
         return len(self.tiles)
+
+    @cached_property
+    def cell_type(self) -> CellType:
+        if len(self.tiles[0]) == 2:
+            return CellType.STICK
+        return CellType.TILE if self.dimension == 2 else CellType.SOLID
+
+    @cached_property
+    def has_box(self) -> bool:
+        """Whether its moves keep the axes, so that shapes have a width and a height."""
+        return all(sum(map(abs, row)) == 1 for move in self.generators for row in move)
+
+    @cached_property
+    def margin(self) -> int:
+        """The places along a side of a box, less its length: a box of sticks holds both ends."""
+        return int(self.cell_type is CellType.STICK)
 
     @property
     def of_sticks(self) -> bool:

@@ -21,9 +21,9 @@ from functools import cache
 
 import numpy as np
 
-from polyenum._geometry.lattices.lattice import Lattice, Point, Site
-from polyenum._geometry.symmetry import Matrix, apply, determinant
-from polyenum._ground.caching import cached_property
+from polyenum._caching import cached_property
+from polyenum._lattices.lattice import Lattice, Point, Site
+from polyenum._lattices.symmetry import Matrix, apply, determinant
 
 Vertex = tuple[int, int]  # column, row
 Face = tuple[Vertex, ...]

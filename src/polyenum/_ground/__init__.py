@@ -1,1 +1,0 @@
-"""What every layer uses: arguments, errors, colours, constants, atomic files, pickle versions."""

@@ -1,0 +1,1 @@
+"""The table of properties, and what is known of their values without a search."""
