@@ -11,30 +11,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from polyenum import _upward
 from polyenum._checks.arguments import integer, truth, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._lattices import Cell, Lattice, Point, Site, lattice_of, regions
 from polyenum._lattices.torus import Torus
 from polyenum._packing import records as _records
-from polyenum._shape import Pictured, Polyform, rendering
+from polyenum._shape import Pictured, Polyform
+from polyenum._text import characters
 
 MOST_ARRAY_ENTRIES = 2**26
 
 
-class Drawable(Pictured):
-    """Shows itself in a notebook, and as text where it can."""
-
-    __slots__ = ()
-
-    def __str__(self: Any) -> str:
-        try:
-            return rendering().render(self)  # type: ignore[no-any-return]
-        except ValueError:
-            return repr(self)
-
-
-class Board(Drawable):
+class Board(Pictured):
     """Cells to be tiled. A board keeps its coordinates, and may have holes or several parts.
 
     Args:
@@ -208,9 +198,8 @@ class Board(Drawable):
             >>> Board.parse("##|##\\n##|##", "polycube") == Board.box(width=2, height=2, depth=2)
             True
         """
-        from polyenum._files.reading import read_board  # a layer above, so only when called
-
-        return cls._of(*read_board(text, family=family, format=format, filled=filled))
+        read = _upward.reading().read_board
+        return cls._of(*read(text, family=family, format=format, filled=filled))
 
     @classmethod
     def between(
@@ -379,11 +368,11 @@ class Board(Drawable):
 
     def _text(self) -> str:
         """The picture, and under it whatever else `parse` needs to give this board back."""
-        lattice, picture = self._lattice, rendering().render(self)
+        lattice, picture = self._lattice, _upward.rendering().render(self)
         torus = f"torus={self.torus}" if self._torus else ""
         text = f"{picture}\n{torus}".rstrip("\n")
         if not self._places(self._sites).min(axis=0).any():
-            if not self._placed and rendering().characters.is_boxes(lattice):
+            if not self._placed and characters.is_boxes(lattice):
                 return text
             with contextlib.suppress(ShapeError):
                 if Board.parse(text, self.family) == self:

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from polyenum._lattices import SQUARE, lattice_of
 from polyenum._packing import names
-from polyenum._shape import Polyform, Polyomino, rendering
+from polyenum._shape import Polyform, Polyomino
+from polyenum._upward import rendering
 
 Shape = TypeVar("Shape", bound=Polyform)
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterable, Iterator
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from polyenum import _engine
+from polyenum import _engine, _upward
 from polyenum._checks.arguments import integer, one_of, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
@@ -24,16 +23,10 @@ from polyenum._packing import records as _records
 from polyenum._packing.containing import fits_inside
 from polyenum._properties.table import Measurable, Property
 from polyenum._running import Task, new_control, run_stoppably
+from polyenum._text import characters
 
 QUICK_SEARCH = 16  # cells in a shape whose every property is found at once
 _FEW = 4  # records, which are quicker to check one at a time
-
-
-def rendering() -> ModuleType:
-    """The layer that draws values. It lies above them, so it is imported only when called."""
-    from polyenum import _rendering
-
-    return _rendering
 
 
 class Pictured:
@@ -42,7 +35,7 @@ class Pictured:
     __slots__ = ()
 
     def _repr_svg_(self) -> Any:
-        return rendering().notebook_svg(self)
+        return _upward.rendering().notebook_svg(self)
 
 
 @functools.total_ordering
@@ -105,9 +98,8 @@ class Polyform(Measurable, Pictured):
             >>> Polyform.parse("#./.#", family="polyking")
             Polyform([(0, 1), (1, 0)], family='polyking')
         """
-        from polyenum._files.reading import read_records  # a layer above, so only when called
-
-        lattice, records = read_records(text, family=family, format=format, filled=filled, one=True)
+        read = _upward.reading().read_records
+        lattice, records = read(text, family=family, format=format, filled=filled, one=True)
         return Polyform._trusted(lattice, records[0])
 
     def _sites(self) -> list[Site]:
@@ -313,7 +305,7 @@ class Polyform(Measurable, Pictured):
         return np.asarray(layers if self._lattice.dimension == 3 else layers[0], dtype)
 
     def __str__(self) -> str:
-        rows = rendering().characters.rows(self._lattice, self._sites())
+        rows = characters.rows(self._lattice, self._sites())
         return repr(self) if rows is None else "\n".join(rows)
 
     def __repr__(self) -> str:

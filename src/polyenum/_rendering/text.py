@@ -8,13 +8,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 from polyenum._geometry.outline import split_edges
 from polyenum._lattices import SQUARE, Lattice, Site
-from polyenum._rendering import characters
 from polyenum._rendering.chart import Chart
 from polyenum._rendering.contents import Contents, Entry
 from polyenum._rendering.lettering import columns_of
 from polyenum._rendering.options import Options
 from polyenum._rendering.subjects import CellLabels
 from polyenum._shape import Polyform
+from polyenum._text import characters
 from polyenum._tiling import Tiling
 
 _PAGE_WIDTH = 80

@@ -9,6 +9,7 @@ from concurrent.futures import Executor
 from contextlib import closing, suppress
 from typing import Any
 
+from polyenum import _upward
 from polyenum._board import Board
 from polyenum._caching import cached_property
 from polyenum._checks.advice import Message, Option
@@ -116,9 +117,8 @@ class Puzzle(Pictured):
             >>> pe.Puzzle.load("soma.json") == puzzle
             True
         """
-        from polyenum._files.puzzles import load_puzzle  # a layer above, so only when called
-
-        return load_puzzle(path, problem)
+        puzzle: Puzzle = _upward.puzzle_files().load_puzzle(path, problem)
+        return puzzle
 
     @property
     def board(self) -> Board:

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._board import Board, Drawable
+from polyenum import _upward
+from polyenum._board import Board
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._lattices import Cell, Site
 from polyenum._lattices.regions import sides_of, stick_lattice
+from polyenum._shape import Pictured
 from polyenum._tiling.piece import Piece
 
 
@@ -35,7 +37,7 @@ Placement.__module__ = "polyenum"
 
 
 @dataclass(frozen=True, repr=False)
-class Tiling(Drawable):
+class Tiling(Pictured):
     """Pieces placed on a board, as a puzzle returns them.
 
     Attributes:
@@ -68,9 +70,8 @@ class Tiling(Drawable):
             >>> pe.Tiling.load("answer.json") == tiling
             True
         """
-        from polyenum._files.puzzles import load_tiling  # a layer above, so only when called
-
-        return load_tiling(path)
+        tiling: Tiling = _upward.puzzle_files().load_tiling(path)
+        return tiling
 
     def borders(self) -> Board:
         """The board of sticks that outline the pieces.
@@ -109,6 +110,12 @@ class Tiling(Drawable):
             for cell in placement.cells
         }
         return self.board._array(indices, -1)
+
+    def __str__(self) -> str:
+        try:
+            return str(_upward.rendering().render(self))
+        except ValueError:
+            return repr(self)
 
     def __repr__(self) -> str:
         return f"<Tiling of {len(self.board)} cells by {len(self.placements)} pieces>"

@@ -18,8 +18,8 @@ from polyenum._files.request import GRID, LAYERS, MATRIX, Found, Request, Row, T
 from polyenum._lattices import SQUARE, Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import records as _records
-from polyenum._rendering.characters import signs_of
 from polyenum._shape import check_connected
+from polyenum._text.characters import signs_of
 
 Drawing = tuple[int, dict[Site, str]]  # a line, and each site with '#', '?' or its letter
 

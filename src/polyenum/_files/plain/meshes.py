@@ -11,8 +11,8 @@ from functools import cache
 
 from polyenum._files.request import Row, TextError
 from polyenum._lattices import Lattice, Site
-from polyenum._rendering import characters
-from polyenum._rendering.characters import END, Marks, Place
+from polyenum._text import characters
+from polyenum._text.characters import END, Marks, Place
 
 
 def marked_sites(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[Site, str]:
