@@ -13,14 +13,14 @@ from polyenum._kernels.constants import VALUES
 from polyenum._kernels.general import _general
 from polyenum._lattices import SQUARE, Lattice
 from polyenum._lattices.symmetry import Group, Matrix, move_code, move_set
-from polyenum._lattices.tables import description, gauges_and_frames, symmetry_table
+from polyenum._lattices.tables import coords_and_frames, description, symmetry_table
 from polyenum._packing import records as _records
 from polyenum._properties.feasibility import SIDES
 from polyenum._properties.table import Filters, Property
 
 
 class Room(NamedTuple):
-    """Limits by which a search cuts more branches. `_kernels/general/room.pxd` explains them."""
+    """Limits by which a search cuts more branches. `_kernels/general/gaps.pxd` explains them."""
 
     sides: tuple[int, ...]  # the longest width, height and, for cubes, depth
     cells: int  # in the largest box
@@ -28,13 +28,18 @@ class Room(NamedTuple):
     convex: bool
 
 
+def is_tuned(lattice: Lattice) -> bool:
+    """Whether the bitboard kernels serve it."""
+    return lattice is SQUARE
+
+
 @cache
 def tables(lattice: Lattice) -> _general.Tables:
     links, moves, diagonal, vertices = description(lattice)
-    if lattice is SQUARE:  # the tuned kernel's steps, so that the general one lists alike
+    if is_tuned(lattice):  # the tuned kernel's steps, so that the general one lists alike
         links[0][0] = ((1, 0, 0, 0), (0, 1, 0, 0), (-1, 0, 0, 0), (0, -1, 0, 0))
     subgroups = symmetry_table(lattice)
-    return _general.Tables(links, moves, diagonal, vertices, subgroups, lattice.is_checkered)
+    return _general.Tables(links, moves, diagonal, vertices, subgroups, lattice.leans)
 
 
 def _images(lattice: Lattice, record: bytes, moves: Group) -> list[bytes]:
@@ -43,19 +48,19 @@ def _images(lattice: Lattice, record: bytes, moves: Group) -> list[bytes]:
 
 
 def transform(lattice: Lattice, record: bytes, move: Matrix) -> bytes:
-    if lattice is SQUARE:
+    if is_tuned(lattice):
         return _core.transform(_records.padded(lattice, record), move_code(move))
     return _images(lattice, record, frozenset([move]))[0]
 
 
 def canonical(lattice: Lattice, record: bytes, moves: Group) -> bytes:
-    if lattice is SQUARE:
+    if is_tuned(lattice):
         return _core.canonical(_records.padded(lattice, record), move_set(moves))
     return min(_images(lattice, record, moves), key=_records.rank)
 
 
 def is_connected(lattice: Lattice, record: bytes) -> bool:
-    if lattice is SQUARE:
+    if is_tuned(lattice):
         return _core.is_connected(_records.padded(lattice, record))
     return len(lattice.parts(_records.unpack(lattice, record))) == 1
 
@@ -64,7 +69,7 @@ def measure(
     lattice: Lattice, records: NDArray[np.uint8], row: Property[Any], control: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     numbers = np.empty(len(records), np.int32)
-    if lattice is SQUARE:
+    if is_tuned(lattice):
         _core.measure(records, row.name, numbers, control)
     else:
         _general.measure(tables(lattice), records, row.name, numbers, control)
@@ -81,24 +86,24 @@ def walker(
     hereditary = next((name for name in ("is_snake", "is_tree") if passing.get(name) == (1,)), None)
     if room:
         sides[: len(room.sides)] = room.sides
-    elif lattice is SQUARE:
+    elif is_tuned(lattice):
         degree = {None: 0, "is_snake": 2, "is_tree": order}[hereditary]
         return _core.Walker(order, move_set(moves), encoded, sides[0], sides[1], degree)
-    box = [side + lattice.of_sticks for side in sides]
-    if lattice.is_checkered:  # a record's box leans, and each step along it is two columns
+    box = [side + lattice.margin for side in sides]
+    if lattice.leans:  # a record's box leans, and each step along it is two columns
         box[0] = min((sides[0] + sides[1]) // 2 + 1, VALUES - 1)
-    gauges, frames = gauges_and_frames(lattice, moves)
+    coords, frames = coords_and_frames(lattice, moves)
     cuts = room[1:] if room else (0, 0, False)
-    return _general.Walker(tables(lattice), order, gauges, frames, encoded, box, hereditary, cuts)
+    return _general.Walker(tables(lattice), order, coords, frames, encoded, box, hereditary, cuts)
 
 
 def count_fixed(
     lattice: Lattice, order: int, level: int, share: int, shares: int, control: NDArray[np.int64]
 ) -> int:
-    if lattice is SQUARE:
+    if is_tuned(lattice):
         return _core.count_fixed(order, level, share, shares, control)
     return _general.count_fixed(tables(lattice), order, level, share, shares, control)
 
 
 def levels_by_formula(lattice: Lattice) -> int:
-    return 4 if lattice is SQUARE else 3
+    return 4 if is_tuned(lattice) else 3

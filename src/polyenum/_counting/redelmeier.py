@@ -14,7 +14,7 @@ from polyenum import _engine
 from polyenum._counting.plan import Plan, Rows, Statistics, Tally
 from polyenum._kernels.constants import STOP
 from polyenum._kernels.orbits import _orbits
-from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import Group
 from polyenum._packing.records import Records
 from polyenum._properties.table import PROPERTIES
@@ -31,7 +31,7 @@ SHARE = 250_000  # nodes in a task, until there are the most shares
 
 def most_order(lattice: Lattice, groups: Iterable[Group] = ()) -> int:
     """For a count that needs only the shapes which these groups leave unchanged."""
-    usual = MOST_POLYOMINO_ORDER if lattice is SQUARE else lattice.most_order
+    usual = MOST_POLYOMINO_ORDER if _engine.is_tuned(lattice) else lattice.most_order
     return max(usual, most_symmetric_order(lattice, groups))
 
 

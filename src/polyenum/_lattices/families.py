@@ -3,11 +3,11 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterable
 
 from polyenum._checks.arguments import one_of
 from polyenum._lattices.checkered import Checkered
-from polyenum._lattices.lattice import Lattice, Point
+from polyenum._lattices.lattice import Lattice
+from polyenum._lattices.sticks import Sticks
 from polyenum._lattices.symmetry import MIRRORS, QUARTER_TURN, SIXTH_TURN
 
 _HEIGHT = math.sqrt(3) / 2
@@ -76,24 +76,6 @@ CUBE = Lattice(
 )
 
 
-def _sticks(family: str, tiling: Lattice, most_order: int, diagonals: bool = False) -> Lattice:
-    """The lattice whose cells are the edges of a tiling's graph of vertices."""
-    edges: Iterable[tuple[Point, Point]] = (
-        pair
-        for tile in tiling.tiles
-        for pair in (
-            itertools.combinations(tile, 2) if diagonals else itertools.pairwise(tile + tile[:1])
-        )
-    )
-    sticks = dataclasses.replace(
-        tiling, family=family, tiles=(), contact=1, most_order=most_order, picture="sticks"
-    )
-    for edge in sorted(tuple(sorted(pair)) for pair in edges):
-        if sticks.site_at(edge) is None:
-            sticks = dataclasses.replace(sticks, tiles=(*sticks.tiles, edge))
-    return sticks
-
-
 FAMILIES = {
     lattice.family: lattice
     for lattice in [
@@ -102,10 +84,10 @@ FAMILIES = {
         HEXAGON,
         TRIANGLE,
         CUBE,
-        _sticks("polystick", SQUARE, 24),
-        _sticks("triangular-polystick", TRIANGLE, 18),
-        _sticks("hexagonal-polystick", HEXAGON, 32),
-        _sticks("polykingstick", SQUARE, 15, diagonals=True),
+        Sticks.of("polystick", SQUARE, 24),
+        Sticks.of("triangular-polystick", TRIANGLE, 18),
+        Sticks.of("hexagonal-polystick", HEXAGON, 32),
+        Sticks.of("polykingstick", SQUARE, 15, diagonals=True),
         CHECKERED,
     ]
 }

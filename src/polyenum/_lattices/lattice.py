@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from operator import add, mul, sub
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,11 @@ class CellType(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
-    """A family's cells as sets of integer points, their vertices, repeated by translation."""
+    """A family's cells as sets of integer points, their vertices, repeated by translation.
+
+    These are tiles or solids, which users write as their sites. `Sticks` and `Checkered` override
+    what differs for theirs.
+    """
 
     family: str
     tiles: tuple[tuple[Point, ...], ...]  # the vertices of each class of cell, counter-clockwise
@@ -65,6 +69,9 @@ class Lattice:
     # Its picture in text: "squares", "checkers", "hexagons", "triangles", "solids" or "sticks".
     # With none, a shape's text is its cells.
     picture: str | None = None
+
+    margin: ClassVar[int] = 0  # the places along a side of a record's box, less its length
+    leans: ClassVar[bool] = False  # whether a record's box is slanted against the shape's own
 
     def __repr__(self) -> str:
         return f"<lattice of {self.family}>"
@@ -84,19 +91,12 @@ class Lattice:
 
     @cached_property
     def cell_type(self) -> CellType:
-        if len(self.tiles[0]) == 2:
-            return CellType.STICK
         return CellType.TILE if self.dimension == 2 else CellType.SOLID
 
     @cached_property
     def has_box(self) -> bool:
         """Whether its moves keep the axes, so that shapes have a width and a height."""
         return all(sum(map(abs, row)) == 1 for move in self.generators for row in move)
-
-    @cached_property
-    def margin(self) -> int:
-        """The places along a side of a box, less its length: a box of sticks holds both ends."""
-        return int(self.cell_type is CellType.STICK)
 
     @property
     def of_sticks(self) -> bool:
@@ -105,7 +105,7 @@ class Lattice:
     @property
     def is_checkered(self) -> bool:
         """Whether the cells are squares of two colours, which every move keeps."""
-        return False
+        return self.leans
 
     def is_dark(self, site: Site) -> bool:
         """Cells that have no colour are not dark."""
@@ -113,12 +113,7 @@ class Lattice:
 
     @cached_property
     def reach(self) -> tuple[Point, ...]:
-        """How far past its site each class's cell takes a shape's box, along x, y and z.
-
-        Where vertices are sites, a box of sticks holds both ends of each, so it turns with them.
-        """
-        if self.of_sticks and self.periods == identity(2):
-            return tuple((*map(max, *tile), 0) for tile in self.tiles)
+        """How far past its site each class's cell takes a shape's box, along x, y and z."""
         return ((0, 0, 0),) * self.classes
 
     def vertices(self, site: Site) -> tuple[Point, ...]:
@@ -151,13 +146,8 @@ class Lattice:
         return inverse
 
     def site_of(self, cell: Any) -> Site:
-        """A stick is written as its end points; a tile as its steps, and its class if need be."""
-        if self.of_sticks:
-            ends = [self._point(end, 2, cell) for end in self._parts(cell, 2, cell)]
-            if (site := self.site_at(ends)) is None:
-                raise ShapeError(f"{cell!r} is not an edge of the grid of a {self.family}")
-            return site
-        numbers = self._point(cell, self.dimension + (self.classes > 1), cell)
+        """A cell is written as its steps, and its class if there are several."""
+        numbers = self._point(cell, self.numbers_in_cell, cell)
         x, y, z = (*numbers[: self.dimension], 0)[:3]
         cls = numbers[-1] if self.classes > 1 else 0
         if not 0 <= cls < self.classes:
@@ -175,15 +165,41 @@ class Lattice:
 
     @cached_property
     def numbers_in_cell(self) -> int:
-        return 4 if self.of_sticks else self.dimension + (self.classes > 1)
+        return self.dimension + (self.classes > 1)
 
     def cell_of(self, site: Site) -> Cell:
-        if self.of_sticks:
-            return self.vertices(site)
         return site[: self.dimension] + site[3:] * (self.classes > 1)
 
+    def site_columns(self, cells: NDArray[np.int64]) -> NDArray[np.int64]:
+        """As `site_of`, for the columns of an array. What is no cell gets a class out of range."""
+        sites = np.zeros((4, cells.shape[1]), np.int64)
+        sites[: self.dimension] = cells[: self.dimension]
+        sites[3] = cells[-1] if self.classes > 1 else 0
+        return sites
+
+    def in_place(self, sites: list[Site]) -> list[Site]:
+        """The sites of a record, slid to where its shape lies."""
+        return sites
+
+    def rectangle(self, width: int, height: int, wraps: bool) -> Iterable[Site]:
+        return itertools.product(range(width), range(height), [0], range(self.classes))
+
+    def torus_in_steps(self, width: int, height: int, shift: int) -> tuple[int, int, int]:
+        """From the numbers that users write."""
+        return width, height, shift
+
+    def torus_as_written(self, width: int, height: int, shift: int) -> tuple[int, int, int]:
+        return width, height, shift
+
+    def lean(self, y: Any, cls: Any) -> Any:
+        """The steps by which a row of cells starts left of x = 0; for arrays too."""
+        return 0
+
+    def _spelling(self, length: int) -> str:
+        return f"a tuple of {length} integers"
+
     def _parts(self, value: Any, length: int, cell: Any) -> tuple[Any, ...]:
-        form = "a pair of points" if self.of_sticks else f"a tuple of {length} integers"
+        form = self._spelling(length)
         try:
             parts = tuple(value)
         except TypeError:
@@ -272,8 +288,7 @@ class Lattice:
 
     def kind(self, kind: str) -> AnyKind:
         if not (isinstance(kind, str) and kind in self.kind_names):
-            what = "kind" if self.is_square else f"the kind of a {self.family}"
-            kind = one_of(what, kind, self.kind_names)
+            kind = one_of(f"the kind of a {self.family}", kind, self.kind_names)
         return self.kind_names[kind]
 
     @property

@@ -10,7 +10,8 @@ from typing import Any
 
 from polyenum._checks.arguments import integer
 from polyenum._checks.errors import ShapeError
-from polyenum._lattices import FAMILIES, SQUARE, Lattice, Point, Site
+from polyenum._lattices import FAMILIES, Lattice, Point, Site
+from polyenum._lattices.sticks import Sticks
 
 MOST_BOARD_CELLS = 250_000
 
@@ -32,13 +33,8 @@ def block(lattice: Lattice, *sides: int) -> list[Site]:
 
 
 def rectangle(lattice: Lattice, sides: tuple[int, int], wraps: bool) -> list[Site]:
-    if lattice.is_checkered:
-        return [lattice.site_of(site[:2]) for site in block(SQUARE, *sides, 1)]
-    sites = block(lattice, *sides, 1)
-    if lattice.of_sticks and not wraps:
-        reach = lattice.reach
-        sites = [s for s in sites if all(s[i] + reach[s[3]][i] < sides[i] for i in (0, 1))]
-    return sites
+    _check_size(math.prod(sides))
+    return limited(lattice.rectangle(*sides, wraps))
 
 
 def hexagon(lattice: Lattice, side: int) -> list[Site]:
@@ -46,13 +42,15 @@ def hexagon(lattice: Lattice, side: int) -> list[Site]:
         fit = ", ".join(name for name, other in FAMILIES.items() if len(other.turns) == 6)
         raise ValueError(f"the cells of a {lattice.family} make no hexagon; these do: {fit}")
     _check_size(3 * side * (side - 1))
-    tiles = next(t for t in FAMILIES.values() if t.axes == lattice.axes and not t.of_sticks)
+    tiles = next(
+        t for t in FAMILIES.values() if t.axes == lattice.axes and not isinstance(t, Sticks)
+    )
     # A rhombus without its two sharp corners.
     across = 2 * side - (tiles.classes == 1)
     rhombus = itertools.product(range(across), range(across), [0], range(tiles.classes))
     least, most = side - (tiles.classes == 1), across + side - 2 + (tiles.classes - 1)
     sites = limited(s for s in rhombus if least <= s[0] + s[1] + s[3] <= most)
-    if lattice.of_sticks:
+    if tiles is not lattice:
         sites = list({stick for site in sites for stick in sides_of(tiles, site)})
         left, bottom = (min(site[axis] for site in sites) for axis in (0, 1))
         sites = [(x - left, y - bottom, z, kind) for x, y, z, kind in sites]
@@ -60,7 +58,7 @@ def hexagon(lattice: Lattice, side: int) -> list[Site]:
 
 
 def sticks_between(lattice: Lattice, points: Iterable[Iterable[int]]) -> list[tuple[Point, Point]]:
-    if not lattice.of_sticks:
+    if not isinstance(lattice, Sticks):
         raise ValueError(f"the cells of a {lattice.family} are not sticks")
     ends = {tuple(integer("a coordinate", n) for n in point) for point in limited(points)}
     if any(len(point) != 2 for point in ends):
@@ -71,8 +69,8 @@ def sticks_between(lattice: Lattice, points: Iterable[Iterable[int]]) -> list[tu
 
 
 def stick_lattice(tiles: Lattice) -> Lattice:
-    for other in FAMILIES.values() if not tiles.of_sticks else ():
-        if other.of_sticks and (other.axes, other.periods) == (tiles.axes, tiles.periods):
+    for other in () if isinstance(tiles, Sticks) else FAMILIES.values():
+        if isinstance(other, Sticks) and (other.axes, other.periods) == (tiles.axes, tiles.periods):
             return other
     raise ValueError(f"the cells of a {tiles.family} board have no sticks for sides")
 

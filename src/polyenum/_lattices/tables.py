@@ -40,28 +40,28 @@ def symmetry_table(lattice: Lattice) -> list[tuple[int, int]]:
 
 
 @cache
-def gauges_and_frames(
+def coords_and_frames(
     lattice: Lattice, moves: Group
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """How each move of a kind sees a cell. `_kernels/general/search.pxd` describes them."""
-    gauges: dict[tuple[int, ...], int] = {}
+    coords: dict[tuple[int, ...], int] = {}
 
-    def gauge(weights: NDArray[np.int64], constants: NDArray[np.int64]) -> tuple[int, int]:
-        """Its number, and the constant that was taken off so that equal gauges look equal."""
+    def coord(weights: NDArray[np.int64], constants: NDArray[np.int64]) -> tuple[int, int]:
+        """Its number, and the constant that was taken off so that equal coords look equal."""
         least = int(constants.min())
         key = (*weights.tolist(), *(constants - least).tolist())
-        return gauges.setdefault(key, len(gauges)), least
+        return coords.setdefault(key, len(coords)), least
 
     by_box: dict[tuple[Any, ...], list[list[int]]] = {}
     for move in identity_first(moves):
         linear, images = lattice.site_maps[move]
         reach = np.array(lattice.reach)[images[:, 3]]
-        low = [gauge(-linear[axis], -images[:, axis]) for axis in range(3)]
-        high = [gauge(linear[axis], images[:, axis] + reach[:, axis]) for axis in range(3)]
+        low = [coord(-linear[axis], -images[:, axis]) for axis in range(3)]
+        high = [coord(linear[axis], images[:, axis] + reach[:, axis]) for axis in range(3)]
         offsets = [a[1] + b[1] + 1 for a, b in zip(low, high, strict=True)]
         box = (*(frozenset((a[0], b[0])) for a, b in zip(low, high, strict=True)), *offsets)
         alike = by_box.setdefault(box, [])
         numbers = [number for number, _ in low + high]
         alike.append([*numbers, *offsets, *images[:, 3].tolist(), bool(alike)])
     frames = [frame for alike in by_box.values() for frame in alike]
-    return np.array(list(gauges), np.int32), np.array(frames, np.int32)
+    return np.array(list(coords), np.int32), np.array(frames, np.int32)

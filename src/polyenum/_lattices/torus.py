@@ -41,20 +41,11 @@ class Torus(NamedTuple):
             whole_number("a side of a torus", n, 1, MOST_BOARD_CELLS) for n in torus[:2]
         )
         shift = integer("the shift of a torus", torus[2]) if len(torus) == 3 else 0
-        if not lattice.is_checkered:
-            return cls.of(width, height, shift)
-        if width % 2 or (shift + height) % 2:
-            raise ValueError(
-                f"the colours do not match across the torus {tuple(torus)}:"
-                " its width must be even, and so must its height plus its shift"
-            )
-        return cls.of(width // 2, height, (shift - height) // 2)
+        return cls.of(*lattice.torus_in_steps(width, height, shift))
 
     def written(self, lattice: Lattice) -> tuple[int, ...]:
         """As `read` takes it, without a shift of 0."""
-        width, height, shift = self
-        if lattice.is_checkered:
-            width, shift = 2 * width, (2 * shift + height) % (2 * width)
+        width, height, shift = lattice.torus_as_written(*self)
         return (width, height, shift) if shift else (width, height)
 
     def period(self, across: int, up: int) -> tuple[int, int]:
@@ -64,10 +55,8 @@ class Torus(NamedTuple):
     def wrap(self, lattice: Lattice, x: Steps, y: Steps, cls: Steps) -> tuple[Steps, Steps]:
         """The steps of the same site, or sites, whose cell lies within the width and the height."""
         x, y = x - y // self.height * self.shift, y % self.height
-        if lattice.is_checkered:  # its steps lean, and its rows of cells do not
-            lean = (y + cls) // 2
-            return (x + lean) % self.width - lean, y
-        return x % self.width, y
+        lean = lattice.lean(y, cls)
+        return (x + lean) % self.width - lean, y
 
     def wrap_vertex(self, lattice: Lattice, vertex: Point) -> Point:
         (a, b), (c, d) = lattice.periods

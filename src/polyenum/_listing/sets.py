@@ -10,7 +10,7 @@ import numpy as np
 
 from polyenum._catalog import Catalog, in_catalogs
 from polyenum._checks.arguments import whole_number
-from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices import Lattice
 from polyenum._listing.api import catalog
 from polyenum._packing import records as _records
 from polyenum._properties.table import (
@@ -20,14 +20,14 @@ from polyenum._properties.table import (
     properties_of,
     property_of,
 )
-from polyenum._shape import Polyform, Polyomino
+from polyenum._shape import Polyform, Polyomino, shape_class
 
 Shapes = Polyform | Iterable[Polyform | Catalog] | Mapping[Any, Polyform]
 
 
 def fields(lattice: Lattice) -> list[str]:
     """The keys of the rows of `classify`."""
-    basics = ["name", "order", "code"] if lattice is SQUARE else ["order"]
+    basics = ["name", "order", "code"] if shape_class(lattice) is Polyomino else ["order"]
     return ["shape", *basics, *properties_of(lattice)]
 
 

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polyenum._checks.errors import ShapeError
 from polyenum._lattices import Lattice
@@ -16,8 +15,6 @@ from polyenum._lattices.lattice import MOST_COORDINATE
 from polyenum._lattices.parts import first_in_part
 from polyenum._packing import records as _records
 from polyenum._packing.records import BOX
-
-Integers = NDArray[np.int64]
 
 _MOST_DIGITS = 1 << 26  # in all the boxes of a batch
 _SMALL = 4096  # sites in a box whose masks are worth keeping
@@ -33,13 +30,13 @@ def pack(lattice: Lattice, shapes: list[list[int]]) -> list[bytes] | None:
         return None
     if odd.any() or not counts.all() or max(-int(numbers.min()), numbers.max()) > MOST_COORDINATE:
         return None
-    sites = _site_columns(lattice, numbers.reshape(counts.sum(), -1).T)
-    if sites is None:
+    sites = lattice.site_columns(numbers.reshape(counts.sum(), -1).T)
+    if sites[3].min() < 0 or sites[3].max() >= lattice.classes:
         return None
     starts = np.cumsum(counts) - counts
     steps, classes = sites[:3], sites[3]
     steps -= np.minimum.reduceat(steps, starts, axis=1).repeat(counts, axis=1)
-    far = steps + np.array(lattice.reach).T[:, classes] if lattice.of_sticks else steps
+    far = steps + np.array(lattice.reach).T[:, classes] if lattice.margin else steps
     boxes = np.maximum.reduceat(far, starts, axis=1) + 1
     if boxes.max() > _records.MOST_SIDE or boxes.prod(axis=0).max() > _records.MOST_SITES:
         return None
@@ -56,27 +53,6 @@ def pack(lattice: Lattice, shapes: list[list[int]]) -> list[bytes] | None:
     digits = _records.digits_of(cells)
     each = (digits[start:end] for start, end in itertools.pairwise([0, *ends.tolist()]))
     return list(map(_records.from_digits, each, *boxes.tolist()))
-
-
-def _site_columns(lattice: Lattice, cells: Integers) -> Integers | None:
-    """As `Lattice.site_of`, for cells and sites as the columns of arrays."""
-    sites = np.zeros((4, cells.shape[1]), np.int64)
-    if lattice.of_sticks:
-        sites[3] = -1
-        basis = np.array(lattice.periods).T
-        for cls, tile in enumerate(np.array(lattice.tiles)[..., None]):
-            for first, second in (tile, tile[::-1]):
-                shift = cells[:2] - first
-                steps = np.rint(np.linalg.inv(basis) @ shift).astype(np.int64)
-                fits = ((basis @ steps == shift) & (cells[2:] - second == shift)).all(axis=0)
-                sites[:2, fits], sites[3, fits] = steps[:, fits], cls
-    elif lattice.is_checkered:
-        sites[0], sites[3] = np.divmod(cells[0] - cells[1], 2)
-        sites[1] = cells[1]
-    else:
-        sites[: lattice.dimension] = cells[: lattice.dimension]
-        sites[3] = cells[-1] if lattice.classes > 1 else 0
-    return sites if sites[3].min() >= 0 and sites[3].max() < lattice.classes else None
 
 
 def by_box(records: Iterable[bytes]) -> Iterable[list[bytes]]:

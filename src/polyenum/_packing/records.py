@@ -87,10 +87,7 @@ def unpack(lattice: Lattice, record: bytes) -> list[Site]:
             place, cls = divmod(8 * index + bit, classes)
             row, x = divmod(place, width)
             sites.append((x, row % height, row // height, cls))
-    if lattice.is_checkered:  # the box leans, so slide the cells until their least x is 0 or 1
-        slide = min(lattice.cell_of(site)[0] for site in sites) // 2
-        return [(x - slide, y, z, cls) for x, y, z, cls in sites]
-    return sites
+    return lattice.in_place(sites)
 
 
 def rank(record: bytes) -> tuple[int, int, int, bytes]:

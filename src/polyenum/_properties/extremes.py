@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from polyenum._lattices import Lattice
+from polyenum._lattices import CellType, Lattice
 
 
 def _root(number: int) -> int:
@@ -81,7 +81,11 @@ _LEAST_TOUCHING: dict[Mesh, Callable[[int], int]] = {
 @cache
 def _mesh(lattice: Lattice) -> Mesh:
     """It is longer, and so in no table, if the cells or the vertices are not all alike."""
-    last = [lattice.classes] if lattice.of_sticks else set(map(len, lattice.neighbours))
+    last = (
+        [lattice.classes]
+        if lattice.cell_type is CellType.STICK
+        else set(map(len, lattice.neighbours))
+    )
     return (*set(map(len, lattice.tiles)), *_valences(lattice), *last)
 
 
@@ -90,7 +94,7 @@ def _least(table: dict[Mesh, Callable[[int], int]], lattice: Lattice, number: in
 
 
 def sides(lattice: Lattice, order: int) -> range:
-    return range(0 if lattice.of_sticks else 1, order + 1)
+    return range(1 - lattice.margin, order + 1)
 
 
 def tree_perimeter(lattice: Lattice, order: int) -> int:
@@ -131,7 +135,7 @@ def _vertices(lattice: Lattice, order: int) -> list[int]:
 
 
 def holes(lattice: Lattice, order: int) -> Iterable[int]:
-    if lattice.of_sticks:
+    if lattice.cell_type is CellType.STICK:
         return [order + 1 - vertices for vertices in _vertices(lattice, order)]  # Euler's formula
     most = max(perimeters(lattice, order))
     return [number for number in range(most) if least_perimeter(lattice, order, number) <= most]

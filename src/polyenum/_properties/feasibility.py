@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from polyenum._lattices import Lattice
+from polyenum._lattices import CellType, Lattice
 from polyenum._lattices.symmetry import AnyKind, Group, Kind, determinant
 from polyenum._properties import extremes
 from polyenum._properties.table import PROPERTIES, Filters, properties_of
@@ -34,7 +34,7 @@ def can_pass(lattice: Lattice, order: int, kind: AnyKind, filters: Filters) -> b
 
 def most_order(lattice: Lattice, kind: AnyKind, filters: Filters) -> int:
     """Of a search that visits shapes. It is higher if the filters keep them in a small box."""
-    if lattice.is_checkered:  # its records lean, so a search cannot keep to a shape's box
+    if lattice.leans:  # its records lean, so a search cannot keep to a shape's box
         return lattice.most_order
     passing = dict(filters)
     longest = [
@@ -48,10 +48,10 @@ def most_order(lattice: Lattice, kind: AnyKind, filters: Filters) -> int:
 
 
 def cells_in(lattice: Lattice, box: Box) -> int:
-    if lattice.is_checkered:
+    if lattice.leans:
         return math.prod(box)
     return sum(
-        math.prod(side + lattice.of_sticks - past for side, past in zip(box, reach, strict=False))
+        math.prod(side + lattice.margin - past for side, past in zip(box, reach, strict=False))
         for reach in lattice.reach
     )
 
@@ -80,21 +80,22 @@ def _sorts_sides(lattice: Lattice, kind: AnyKind) -> bool:
 
 def _spans(lattice: Lattice, order: int, box: Box) -> bool:
     """Whether so many cells can reach all sides of a box, and fit in it."""
-    steps = [side - (not lattice.of_sticks) for side in box]
-    diagonal = any(lattice.crossings) if lattice.of_sticks else lattice.contact == 1
-    least = (max(steps) if diagonal else sum(steps)) + (not lattice.of_sticks)
+    first = 1 - lattice.margin  # a first tile spans one each way, and a first point nothing
+    steps = [side - first for side in box]
+    diagonal = any(lattice.crossings) if lattice.margin else lattice.contact == 1
+    least = (max(steps) if diagonal else sum(steps)) + first
     return least <= order <= cells_in(lattice, box)
 
 
 def _suits(lattice: Lattice, order: int, box: Box, left: Values) -> bool:
     """Whether a flat box agrees with the other properties."""
-    if not lattice.is_square:
+    if len(box) > 2 or lattice.leans:
         return True
     width, height = box
     groups = _groups(lattice)
     if width != height and all(any(m[0][0] == 0 for m in groups[n]) for n in left["symmetry"]):
         return False
-    if lattice.of_sticks:
+    if lattice.cell_type is CellType.STICK:
         cycles = order + 1 - (width + 1) * (height + 1)  # at least, by Euler's formula
         if cycles > 0 and left["is_tree"] == {1}:
             return False
@@ -150,7 +151,7 @@ def _relations(lattice: Lattice, order: int) -> Iterator[Relation]:
         ("perimeter", "holes"),
         lambda perimeter, holes: perimeter >= extremes.least_perimeter(lattice, order, holes),
     )
-    if lattice.of_sticks:
+    if lattice.cell_type is CellType.STICK:
         yield ("is_tree", "holes"), lambda tree, holes: tree == (holes == 0)
     elif lattice.contact == 1 or len(lattice.tiles[0]) == 6:
         # Tiles that share a corner are joined, so those around a hole make a cycle.

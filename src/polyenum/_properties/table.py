@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._checks.arguments import one_of, truth, whole_number
-from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices import SQUARE, CellType, Lattice
 from polyenum._lattices.symmetry import (
     AnySymmetry,
     Group,
@@ -156,11 +156,11 @@ def _of_hexagon(lattice: Lattice) -> bool:
 
 
 def _boxed(lattice: Lattice) -> bool:
-    return lattice.is_square or lattice.is_checkered or lattice.dimension == 3
+    return lattice.has_box
 
 
 def _flat_tiles(lattice: Lattice) -> bool:
-    return lattice.dimension == 2 and not lattice.of_sticks
+    return lattice.cell_type is CellType.TILE
 
 
 def _crossing(lattice: Lattice) -> bool:
@@ -206,12 +206,15 @@ class Measurable:
     is_convex = Property(
         bool,
         "Whether every row and every column is one run.",
-        lambda on: on.of_squares or on.is_checkered,
+        lambda on: _boxed(on) and _flat_tiles(on),
     )
     is_tree = Property(bool, "Whether the graph of the cells, or of sticks' vertices, is a tree.")
     is_snake = Property(bool, "Whether the graph of the cells, or of sticks' vertices, is a path.")
     is_traversable = Property(
-        bool, "Whether a walk can visit each cell once.", lambda on: not on.of_sticks, searches=True
+        bool,
+        "Whether a walk can visit each cell once.",
+        lambda on: on.cell_type is not CellType.STICK,
+        searches=True,
     )
     is_cube_net = Property(
         bool,

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._kernels.orbits import _orbits
-from polyenum._lattices import Lattice
+from polyenum._lattices import CellType, Lattice
 from polyenum._lattices.symmetry import Group, Matrix, identity
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
@@ -52,9 +52,9 @@ class OrbitTree:
             for side in SIDES[: lattice.dimension]
         ]
         flat = [1] * (3 - lattice.dimension)
-        box = (*flat, *sorted(side + lattice.of_sticks for side in sides))
+        box = (*flat, *sorted(side + lattice.margin for side in sides))
         # The box of a checkered record leans, so it is not the one that filters speak of.
-        limits = box if min(sides) < order and not lattice.is_checkered else None, hereditary
+        limits = box if min(sides) < order and not lattice.leans else None, hereditary
         return [
             cls(lattice, tuple(sorted(group)), placement, order, *limits)
             for placement in range(len(placements(lattice, group)))
@@ -80,7 +80,7 @@ class OrbitTree:
         if self.hereditary:
             # Sticks make a path just when their own graph of neighbours is one.
             snakes = self.hereditary == "is_snake"
-            by_class = joints(self.lattice, self.lattice.of_sticks and not snakes)
+            by_class = joints(self.lattice, self.lattice.cell_type is CellType.STICK and not snakes)
             walker.keep_to_trees(by_class[first[:, 3]], snakes)
         return walker
 

@@ -16,7 +16,7 @@ from polyenum import _engine
 from polyenum._caching import cached_property
 from polyenum._checks.arguments import whole_number
 from polyenum._kernels.constants import STOP, WORK
-from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices import Lattice, lattice_of
 from polyenum._lattices.symmetry import AnyKind
 from polyenum._packing import records as _records
 from polyenum._properties import feasibility
@@ -230,14 +230,18 @@ class TightTree(ShapeTree):
         return VISIT_TIGHT
 
     def pays(self) -> bool:
-        if self.lattice.is_checkered:  # gaps are counted in a record's box, which leans
+        if self.lattice.leans:  # gaps are counted in a record's box, which leans
             return False
         # Only the tuned kernel can fold a cube.
-        if not self.filters or not self._boxes or (self.lattice is SQUARE and self.order <= 6):
+        if (
+            not self.filters
+            or not self._boxes
+            or (_engine.is_tuned(self.lattice) and self.order <= 6)
+        ):
             return False
         if self.order > self.lattice.most_order or self._room.convex or self._room.perimeter:
             return True
-        share = POLYOMINO_BOX_CELLS if self.lattice is SQUARE else BOX_CELLS
+        share = POLYOMINO_BOX_CELLS if _engine.is_tuned(self.lattice) else BOX_CELLS
         return self._room.cells <= share * self.order
 
     def is_short(self) -> bool:
@@ -246,7 +250,7 @@ class TightTree(ShapeTree):
 
     @cached_property
     def record_length(self) -> int:
-        places = max(math.prod(s + self.lattice.of_sticks for s in box) for box in self._boxes)
+        places = max(math.prod(s + self.lattice.margin for s in box) for box in self._boxes)
         return _records.length(places * self.lattice.classes)
 
 

@@ -33,7 +33,7 @@ class Walker:
         cls,
         tables: Tables,
         order: int,
-        gauges: NDArray[np.int32],
+        coords: NDArray[np.int32],
         frames: NDArray[np.int32],
         filters: Sequence[tuple[str, Collection[int]]],
         most_sides: Sequence[int],

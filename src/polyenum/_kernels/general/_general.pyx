@@ -19,7 +19,7 @@ from polyenum._kernels.common.record cimport check_record, refuse_record
 from polyenum._kernels.general.count cimport (
     GENERAL_BY_FORMULA, GeneralCounter, count_from, find_triangles,
 )
-from polyenum._kernels.general.gauges cimport LANES
+from polyenum._kernels.general.coords cimport LANES
 from polyenum._kernels.general.lattice cimport (
     AROUND, MOST_CLASSES, MOST_LINKS, MOST_MOVES, MOST_SUBGROUPS, MOST_VERTICES, NEIGHBOURS,
     Lattice, Polyform, Site, as_site, read_polyform,
@@ -98,14 +98,14 @@ cdef class Walker:
     cdef GeneralSearch search
     cdef Tables tables
 
-    def __cinit__(self, Tables tables not None, int order, const int32_t[:, ::1] gauges,
+    def __cinit__(self, Tables tables not None, int order, const int32_t[:, ::1] coords,
                   const int32_t[:, ::1] frames, filters, most_sides, hereditary, room):
-        """A row of `gauges` is its weights for x, y and z, then its constant for each class."""
+        """A row of `coords` is its weights for x, y and z, then its constant for each class."""
         cdef GeneralSearch* search = &self.search
         cdef const Lattice* lattice = &tables.lattice
         cdef int i, cls, k
         cdef Site link
-        if gauges.shape[0] > LANES or frames.shape[0] > MOST_MOVES:
+        if coords.shape[0] > LANES or frames.shape[0] > MOST_MOVES:
             raise ValueError("the lattice is too large for the kernel's tables")
         make_region(&search.region, lattice, order)
         self.tables, search.lattice, search.order = tables, lattice, order
@@ -113,14 +113,14 @@ cdef class Walker:
         if search.reached == NULL:
             raise MemoryError()
         memset(search.reached, True, search.region.origin)
-        for i in range(gauges.shape[0]):
+        for i in range(coords.shape[0]):
             for cls in range(lattice.classes):
-                search.at_origin[cls].of[i] = gauges[i, 3 + cls]
+                search.at_origin[cls].of[i] = coords[i, 3 + cls]
                 for k in range(lattice.lengths[cls][NEIGHBOURS]):
                     link = lattice.links[cls][NEIGHBOURS][k]
                     search.along[cls][k].of[i] = (
-                        gauges[i, 0] * link.x + gauges[i, 1] * link.y + gauges[i, 2] * link.z
-                        + gauges[i, 3 + link.cls] - gauges[i, 3 + cls])
+                        coords[i, 0] * link.x + coords[i, 1] * link.y + coords[i, 2] * link.z
+                        + coords[i, 3 + link.cls] - coords[i, 3 + cls])
         search.frames = frames.shape[0]
         for i in range(search.frames):
             memcpy(&search.frame[i], &frames[i, 0], (9 + lattice.classes) * sizeof(int))

@@ -3,10 +3,10 @@
 # The tree and its paths are as in square/search.pxd, and so is the canonical form: the least box
 # by depth, height and width, and then the orientation whose cells come first.
 #
-# Each node carries the maxima of its cells' gauges (gauges.pxd), and knows which cell comes first
+# Each node carries the maxima of its cells' coords (coords.pxd), and knows which cell comes first
 # in each orientation. Only those that tie on both the box and the first cell are compared cell by
 # cell. A branch is cut when the cells left cannot make the side that is compared first the
-# shortest, and, if the search has a `room` (room.pxd), when it has left out too many cells.
+# shortest, and, if the search has a `room` (gaps.pxd), when it has left out too many cells.
 #
 # Invariant: `reached` holds the cells of the node, all that were in its queue, and all sites
 # before the root.
@@ -21,14 +21,14 @@ from polyenum._kernels.common.bits cimport first_difference, is_set
 from polyenum._kernels.common.collector cimport Collector, Measure, collect, next_row
 from polyenum._kernels.common.constants cimport HEADER
 from polyenum._kernels.common.record cimport record_length, write_box
-from polyenum._kernels.general.gauges cimport (
-    Cell, Frame, Gauges, add_gauges, side_of, take_maxima,
+from polyenum._kernels.general.coords cimport (
+    Cell, Frame, Coords, add_coords, side_of, take_maxima,
 )
 from polyenum._kernels.general.lattice cimport (
     MOST_CLASSES, MOST_LINKS, MOST_MOVES, Lattice, Polyform, Site, read_polyform,
 )
 from polyenum._kernels.general.region cimport MOST_CELLS, MOST_QUEUED, Region
-from polyenum._kernels.general.room cimport Room, count_gaps, has_room, in_box, toggle
+from polyenum._kernels.general.gaps cimport Room, count_gaps, has_room, in_box, toggle
 
 
 cdef enum:
@@ -58,8 +58,8 @@ cdef struct GeneralSearch:
     const int64_t* stop  # the control word that ends the run
     uint8_t* reached  # sites that may not join the queue
     Frame[MOST_MOVES] frame  # those with the same box are together
-    Gauges[MOST_CLASSES] at_origin  # of each class's root
-    Gauges[MOST_CLASSES][MOST_LINKS] along  # the change along each link
+    Coords[MOST_CLASSES] at_origin  # of each class's root
+    Coords[MOST_CLASSES][MOST_LINKS] along  # the change along each link
     int[MOST_CELLS + 1][MOST_MOVES] lead  # by size and frame, the greatest nearness of a cell
     int[MOST_CELLS + 1] gaps  # by size, in the node's box, where there is a room
     uint16_t[MOST_CELLS] path  # the node's address
@@ -69,12 +69,12 @@ cdef struct GeneralSearch:
     Collector collector  # takes the finds
 
 
-cdef inline int box_rank(const Frame* frame, const Gauges* most, bint flat) noexcept nogil:
+cdef inline int box_rank(const Frame* frame, const Coords* most, bint flat) noexcept nogil:
     cdef int depth = 1 if flat else side_of(frame, most, 2)
     return depth << 16 | side_of(frame, most, 1) << 8 | side_of(frame, most, 0)
 
 
-cdef inline int excess(const GeneralSearch* search, const Gauges* most) noexcept nogil:
+cdef inline int excess(const GeneralSearch* search, const Coords* most) noexcept nogil:
     """By how much the side that is compared first is longer than in the best orientation."""
     cdef const Span* span = &search.span[0]
     cdef int i, own = most.of[span[0].low] + most.of[span[0].high] + span[0].offset, least = own
@@ -83,25 +83,25 @@ cdef inline int excess(const GeneralSearch* search, const Gauges* most) noexcept
     return own - least
 
 
-cdef inline int nearness(const Frame* frame, const Gauges* gauges, int cls) noexcept nogil:
+cdef inline int nearness(const Frame* frame, const Coords* coords, int cls) noexcept nogil:
     """Greater for a site that comes earlier in this orientation."""
-    return MOST_CLASSES * (gauges.of[frame.low[2]] * 65536 + gauges.of[frame.low[1]] * 256
-                           + gauges.of[frame.low[0]]) - cls
+    return MOST_CLASSES * (coords.of[frame.low[2]] * 65536 + coords.of[frame.low[1]] * 256
+                           + coords.of[frame.low[0]]) - cls
 
 
 cdef inline int lead_with(const GeneralSearch* search, int i, int size,
                           const Cell* cell) noexcept nogil:
     cdef const Frame* frame = &search.frame[i]
-    return max(search.lead[size][i], nearness(frame, &cell.gauges, frame.cls[cell.cls]))
+    return max(search.lead[size][i], nearness(frame, &cell.coords, frame.cls[cell.cls]))
 
 
-cdef inline int first_gap(const GeneralSearch* search, int i, const Gauges* most) noexcept nogil:
+cdef inline int first_gap(const GeneralSearch* search, int i, const Coords* most) noexcept nogil:
     """How far a finished shape's first cell is from the corner of its box."""
     cdef int last = search.order - 1
     return nearness(&search.frame[i], most, 0) - lead_with(search, i, last, search.shape[last])
 
 
-cdef inline void list_bits(const GeneralSearch* search, const Frame* frame, const Gauges* most,
+cdef inline void list_bits(const GeneralSearch* search, const Frame* frame, const Coords* most,
                            int size, int* bits) noexcept nogil:
     """The bit of each cell in the record of one orientation."""
     cdef int i, x = frame.low[0], y = frame.low[1], z = frame.low[2]
@@ -111,8 +111,8 @@ cdef inline void list_bits(const GeneralSearch* search, const Frame* frame, cons
     cdef const Cell* cell
     for i in range(size):
         cell = search.shape[i]
-        bits[i] = (corner + frame.cls[cell.cls] - cell.gauges.of[x] * across
-                   - cell.gauges.of[y] * up - cell.gauges.of[z] * back)
+        bits[i] = (corner + frame.cls[cell.cls] - cell.coords.of[x] * across
+                   - cell.coords.of[y] * up - cell.coords.of[z] * back)
 
 
 cdef inline uint64_t bits_from(const int* bits, int size, int start) noexcept nogil:
@@ -123,7 +123,7 @@ cdef inline uint64_t bits_from(const int* bits, int size, int start) noexcept no
     return word
 
 
-cdef inline bint is_canonical(const GeneralSearch* search, const Gauges* most,
+cdef inline bint is_canonical(const GeneralSearch* search, const Coords* most,
                               int* own) noexcept nogil:
     """Whether no move gives an earlier orientation. If so, `own` holds the shape's bits."""
     cdef int[MOST_MOVES] tied
@@ -161,13 +161,13 @@ cdef inline bint is_canonical(const GeneralSearch* search, const Gauges* most,
     return True
 
 
-cdef inline int length_of(const GeneralSearch* search, const Gauges* most) noexcept nogil:
+cdef inline int length_of(const GeneralSearch* search, const Coords* most) noexcept nogil:
     cdef const Frame* own = &search.frame[0]
     return record_length(side_of(own, most, 0) * side_of(own, most, 1) * side_of(own, most, 2)
                          * search.region.classes)
 
 
-cdef inline void write_record(GeneralSearch* search, const Gauges* most, const int* bits, int size,
+cdef inline void write_record(GeneralSearch* search, const Coords* most, const int* bits, int size,
                               uint8_t* record, Py_ssize_t room) noexcept nogil:
     """Write into zeroed memory."""
     cdef const Frame* own = &search.frame[0]
@@ -186,7 +186,7 @@ cdef struct Scratch:
     uint8_t[MOST_RECORD] record
 
 
-cdef inline const Polyform* as_polyform(GeneralSearch* search, const Gauges* most, const int* bits,
+cdef inline const Polyform* as_polyform(GeneralSearch* search, const Coords* most, const int* bits,
                                         int size, Scratch* scratch) noexcept nogil:
     memset(scratch.record, 0, min(length_of(search, most), <int>MOST_RECORD))
     write_record(search, most, bits, size, scratch.record, MOST_RECORD)
@@ -196,7 +196,7 @@ cdef inline const Polyform* as_polyform(GeneralSearch* search, const Gauges* mos
     return &scratch.form
 
 
-cdef inline bint within_bounds(GeneralSearch* search, const Gauges* most, int size) noexcept nogil:
+cdef inline bint within_bounds(GeneralSearch* search, const Coords* most, int size) noexcept nogil:
     """Whether the shape so far keeps the limits that, once broken, stay broken."""
     cdef int[MOST_CELLS] bits
     cdef Scratch scratch
@@ -210,7 +210,7 @@ cdef inline bint within_bounds(GeneralSearch* search, const Gauges* most, int si
     return search.hereditary(as_polyform(search, most, bits, size, &scratch))
 
 
-cdef inline void report(GeneralSearch* search, const Gauges* most) noexcept nogil:
+cdef inline void report(GeneralSearch* search, const Coords* most) noexcept nogil:
     cdef int[MOST_CELLS] bits
     cdef Scratch scratch
     cdef uint8_t* record
@@ -224,23 +224,23 @@ cdef inline void report(GeneralSearch* search, const Gauges* most) noexcept nogi
         write_record(search, most, bits, search.order, record, search.collector.row_length)
 
 
-cdef inline void try_leaves(GeneralSearch* search, const Gauges* old, int first,
+cdef inline void try_leaves(GeneralSearch* search, const Coords* old, int first,
                             int end) noexcept nogil:
     """The last level: drop most children without a branch, then look closely at the others."""
     cdef const Cell** kept = search.leaves
-    cdef Gauges most
+    cdef Coords most
     cdef int i, count = 0
     for i in range(first, end):
-        take_maxima(&most, old, &search.queue[i].gauges)
+        take_maxima(&most, old, &search.queue[i].coords)
         kept[count] = &search.queue[i]
         count += excess(search, &most) == 0
     for i in range(count):
         search.shape[search.order - 1] = kept[i]
-        take_maxima(&most, old, &kept[i].gauges)
+        take_maxima(&most, old, &kept[i].coords)
         report(search, &most)
 
 
-cdef inline bint enters_room(GeneralSearch* search, const Gauges* old, const Gauges* most, int size,
+cdef inline bint enters_room(GeneralSearch* search, const Coords* old, const Coords* most, int size,
                              int i) noexcept nogil:
     """Count the gaps of the node that has just taken queue[i]. Whether it may reach the order."""
     cdef const Frame* own = &search.frame[0]
@@ -251,7 +251,7 @@ cdef inline bint enters_room(GeneralSearch* search, const Gauges* old, const Gau
     return has_room(&search.room, own, most, search.order + search.gaps[size])
 
 
-cdef inline void take_while_room(GeneralSearch* search, const Gauges* most, int size, int first,
+cdef inline void take_while_room(GeneralSearch* search, const Coords* most, int size, int first,
                                  int end) noexcept nogil:
     """Take each child in turn, until too many cells have been passed over."""
     cdef const Frame* own = &search.frame[0]
@@ -269,15 +269,15 @@ cdef inline void take_while_room(GeneralSearch* search, const Gauges* most, int 
         toggle(room, own, &search.queue[i], False, True)
 
 
-cdef inline void take(GeneralSearch* search, const Gauges* old, int size, int i,
+cdef inline void take(GeneralSearch* search, const Coords* old, int size, int i,
                       int end) noexcept nogil:
     """Add queue[i] to a node with `size` cells, and walk the subtree of that child."""
     cdef const Cell* cell = &search.queue[i]
     cdef Cell* fresh
     cdef uint8_t* row
-    cdef Gauges most
+    cdef Coords most
     cdef int k, number, first = i + 1, new_end = end
-    take_maxima(&most, old, &cell.gauges)
+    take_maxima(&most, old, &cell.coords)
     search.shape[size], size = cell, size + 1
     if excess(search, &most) > search.stride * (search.order - size):
         return
@@ -300,7 +300,7 @@ cdef inline void take(GeneralSearch* search, const Gauges* old, int size, int i,
     for k in range(search.region.degree):
         fresh, number = &search.queue[new_end], cell.number + search.region.step[cell.cls][k]
         fresh.number, fresh.cls = number, search.region.cls[cell.cls][k]
-        add_gauges(&fresh.gauges, &cell.gauges, &search.along[cell.cls][k])
+        add_coords(&fresh.coords, &cell.coords, &search.along[cell.cls][k])
         new_end += not search.reached[number]
         search.reached[number] = True
     if size == search.order - 1:
@@ -321,7 +321,7 @@ cdef inline void take(GeneralSearch* search, const Gauges* old, int size, int i,
 cdef inline void take_root(GeneralSearch* search, int cls) noexcept nogil:
     cdef int root = search.region.origin + cls
     memset(search.reached + search.region.origin, True, cls + 1)
-    search.queue[0].gauges = search.at_origin[cls]
+    search.queue[0].coords = search.at_origin[cls]
     search.queue[0].number, search.queue[0].cls = root, cls
     search.path[0] = cls
     toggle(&search.room, &search.frame[0], &search.queue[0], True, False)
@@ -332,7 +332,7 @@ cdef inline void take_root(GeneralSearch* search, int cls) noexcept nogil:
 
 cdef inline void find_spans(GeneralSearch* search) noexcept nogil:
     cdef int i, j, cls, k, axis = 1 if search.region.flat else 2
-    cdef const Gauges* along
+    cdef const Coords* along
     cdef Span span
     for i in range(search.frames):
         span = Span(search.frame[i].low[axis], search.frame[i].high[axis],

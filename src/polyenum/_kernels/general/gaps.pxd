@@ -15,7 +15,7 @@
 from libc.stdint cimport uint64_t
 
 from polyenum._kernels.common.bits cimport bit, popcount
-from polyenum._kernels.general.gauges cimport Cell, Frame, Gauges, side_of
+from polyenum._kernels.general.coords cimport Cell, Frame, Coords, side_of
 
 
 cdef enum:
@@ -36,19 +36,19 @@ cdef struct Room:
     Line[2][2 * MIDDLE + 1] lines  # the rows and the columns
 
 
-cdef inline int inset(const Gauges* most, const Cell* cell, int gauge) noexcept nogil:
+cdef inline int inset(const Coords* most, const Cell* cell, int coord) noexcept nogil:
     """How far a cell is from one side of a box; negative beyond it."""
-    return most.of[gauge] - cell.gauges.of[gauge]
+    return most.of[coord] - cell.coords.of[coord]
 
 
-cdef inline bint in_box(const Frame* frame, const Gauges* most, const Cell* cell) noexcept nogil:
+cdef inline bint in_box(const Frame* frame, const Coords* most, const Cell* cell) noexcept nogil:
     cdef int axis, signs = 0
     for axis in range(3):
         signs |= inset(most, cell, frame.low[axis]) | inset(most, cell, frame.high[axis])
     return signs >= 0
 
 
-cdef inline int count_gaps(const Frame* frame, const Gauges* most, int classes, const Cell* queue,
+cdef inline int count_gaps(const Frame* frame, const Coords* most, int classes, const Cell* queue,
                            int tried, int size) noexcept nogil:
     """Of a node that has taken `size` cells of queue[:tried], the root first."""
     # Sites before the root are never taken. A box with no height holds only level sticks.
@@ -75,13 +75,13 @@ cdef inline void toggle_in_line(Room* room, Line* line, int place, bint taken,
 cdef inline void toggle(Room* room, const Frame* frame, const Cell* cell, bint taken,
                         bint passed) noexcept nogil:
     """Change whether a cell counts as taken, as passed over, or both."""
-    cdef int x = MIDDLE - cell.gauges.of[frame.low[0]], y = MIDDLE - cell.gauges.of[frame.low[1]]
+    cdef int x = MIDDLE - cell.coords.of[frame.low[0]], y = MIDDLE - cell.coords.of[frame.low[1]]
     if (room.convex or room.most_perimeter) and 0 <= x <= 2 * MIDDLE and 0 <= y <= 2 * MIDDLE:
         toggle_in_line(room, &room.lines[0][y], x, taken, passed)
         toggle_in_line(room, &room.lines[1][x], y, taken, passed)
 
 
-cdef inline bint has_room(const Room* room, const Frame* frame, const Gauges* most,
+cdef inline bint has_room(const Room* room, const Frame* frame, const Coords* most,
                           int needed) noexcept nogil:
     """Whether a descendant's box may hold so many cells and gaps."""
     cdef int width = side_of(frame, most, 0), height = side_of(frame, most, 1)
