@@ -14,6 +14,8 @@ validation:
   anchors: warn
 
 markdown_extensions:
+  - pymdownx.snippets:
+      check_paths: true
   - pymdownx.superfences
   - toc:
       permalink: true
@@ -39,6 +41,7 @@ plugins:
 
 nav:
   - index.md
+  - guide.md
   - How to:
       - how-to/oeis.md
       - how-to/puzzle.md
@@ -47,31 +50,36 @@ nav:
       - how-to/soma.md
       - how-to/tetris.md
       - how-to/worksheet.md
-  - Manual:
-      - guide.md
-      - families.md
-      - hex-symmetry.md
-      - reading.md
-      - saving.md
-      - drawing.md
-      - gallery.md
-      - tiling.md
-      - solids.md
-      - superforms.md
-      - multiples.md
-      - plane-tiling.md
-      - sampling.md
-      - puzzles.md
-      - long-runs.md
   - Reference:
-      - api.md
+      - Shapes:
+          - families.md
+          - gallery.md
+          - hex-symmetry.md
+          - solids.md
+      - Counting and sampling:
+          - long-runs.md
+          - new-counts.md
+          - sampling.md
+      - Puzzles:
+          - tiling.md
+          - puzzles.md
+      - Questions about a shape:
+          - superforms.md
+          - multiples.md
+          - plane-tiling.md
+      - Files and pictures:
+          - reading.md
+          - saving.md
+          - drawing.md
       - command-line.md
+      - api.md
       - limits.md
-      - benchmarks.md
-      - new-counts.md
-  - Internals:
+      - Changelog: changelog.md
+  - For contributors:
+      - development.md
+      - architecture.md
+      - glossary.md
       - algorithms.md
       - transfer-matrix.md
       - plane-sweep.md
-      - architecture.md
-      - development.md
+      - benchmarks.md

@@ -2,8 +2,6 @@
 
 import itertools
 import random
-import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -73,9 +71,10 @@ def test_the_order_of_the_shapes_and_the_workers_change_no_size(seed):
     assert (found and check(found, a, b, "free")) == (swapped and check(swapped, b, a, "free"))
 
 
-def test_the_table_of_the_manual():
-    page = (Path(__file__).parents[2] / "docs" / "multiples.md").read_text("utf-8")
-    shown = re.findall(r"[-\d]", "".join(re.findall(r"^\| \*\*.*", page, re.MULTILINE)))
+def test_the_fewest_copies_for_each_pair_of_pentominoes():
+    # A group for each letter from F, against each later one. A dash is more than 4, or none.
+    groups = "-2222442222 2224-4--2- 422222-22 22222-22 2222422 42-422 22-24 --24 -24 2- 2"
+    shown = groups.replace(" ", "")
     for text, (a, b) in zip(shown, itertools.combinations(P.values(), 2), strict=True):
         found = pe.common_multiple(a, b)
         assert text == (str(check(found, a, b, "free") // 5) if found else "-")
