@@ -1,9 +1,9 @@
-"""Measures how fast the chain behind `sample` forgets, in sweeps, as a table for docs/sampling.md.
+"""Measures how fast the chain behind `sample` forgets, in cycles, as a table for docs/sampling.md.
 
     python -m benchmarks.autocorrelation --orders 30 100 --families polyomino polycube
 
 One long chain gives the integrated autocorrelation time of three quantities. Short chains give the
-sweeps that bring the mean radius from a line's to within a standard deviation of its usual value.
+cycles that bring the mean radius from a line's to within a standard deviation of its usual value.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import numpy as np
 
 from polyenum._lattices import lattice_of
 from polyenum._lattices.families import FAMILIES
-from polyenum._listing.sample import SWEEPS, Chain
+from polyenum._listing.sample import CYCLES, MarkovChain
 from polyenum._running import new_control
 
 WINDOW = 6  # Sokal's rule: add up the correlations as far as so many times their sum
@@ -40,17 +40,17 @@ def contacts(lattice, sites):
     return (keys[np.searchsorted(keys, around) % len(keys)] == around).sum()
 
 
-def measure(family, order, sweeps, starts):
+def measure(family, order, cycles, starts):
     lattice = lattice_of(family)
-    chain = Chain(lattice, order, lattice.moves("fixed"))
+    chain = MarkovChain(lattice, order, lattice.moves("fixed"))
     began = time.process_time()
-    shapes = chain.walk(0, 1, SWEEPS + sweeps, new_control())[SWEEPS:]
-    seconds = (time.process_time() - began) * SWEEPS / (SWEEPS + sweeps)
+    shapes = chain.walk(0, 1, CYCLES + cycles, new_control())[CYCLES:]
+    seconds = (time.process_time() - began) * CYCLES / (CYCLES + cycles)
     spread = spreads(lattice, shapes)
     radius = spread.sum(axis=1)
     touching = np.array([contacts(lattice, sites) for sites in shapes])
     times = map(integrated_time, (radius, spread[:, 0] - spread[:, 1], touching))
-    early = (chain.walk(seed, 1, SWEEPS // 3, new_control()) for seed in range(1, starts + 1))
+    early = (chain.walk(seed, 1, CYCLES // 3, new_control()) for seed in range(1, starts + 1))
     mean = np.mean([spreads(lattice, each).sum(axis=1) for each in early], axis=0)
     settled = np.flatnonzero(mean < radius.mean() + radius.std())
     figures = [*(f"{each:.1f}" for each in times), settled[0] + 1 if len(settled) else "more"]
@@ -61,14 +61,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--families", nargs="+", choices=FAMILIES, default=list(FAMILIES))
     parser.add_argument("--orders", nargs="+", type=int, default=[100])
-    parser.add_argument("--sweeps", type=int, default=4000, help="of the long chain")
+    parser.add_argument("--cycles", type=int, default=4000, help="of the long chain")
     parser.add_argument("--starts", type=int, default=4, help="the number of short chains")
     given = parser.parse_args()
     print("| Family | Order | Radius | Direction | Contacts | Settling | Seconds a shape |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for family in given.families:
         for order in given.orders:
-            row = measure(family, order, given.sweeps, given.starts)
+            row = measure(family, order, given.cycles, given.starts)
             print("|", " | ".join(map(str, row)), "|", flush=True)
 
 

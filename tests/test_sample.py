@@ -13,7 +13,7 @@ from polyenum import _engine
 from polyenum._kernels.constants import STOP
 from polyenum._lattices.families import FAMILIES
 from polyenum._listing import sample
-from polyenum._listing.sample import Chain, most_exact_order
+from polyenum._listing.sample import MarkovChain, most_exact_order
 from polyenum._packing import records
 from polyenum._running import new_control
 
@@ -40,11 +40,11 @@ def assert_uniform(counts, shapes):
     assert abs(ratio ** (1 / 3) - 1 + variance) < 4 * variance**0.5
 
 
-def assert_chain_is_uniform(family, order, kind, draws_a_shape, sweeps=30):
+def assert_chain_is_uniform(family, order, kind, draws_a_shape, cycles=30):
     lattice, shapes = FAMILIES[family], pe.count(order, kind, family=family)
     moves = lattice.moves(kind)
     size = max(1000, draws_a_shape * shapes)
-    sites = Chain(lattice, order, moves).walk(1, sweeps, size, new_control())
+    sites = MarkovChain(lattice, order, moves).walk(1, cycles, size, new_control())
     counts = Counter()
     for record, count in Counter(records.pack(lattice, each) for each in sites.tolist()).items():
         counts[_engine.canonical(lattice, record, moves)] += count
@@ -90,7 +90,9 @@ def test_the_radius_of_gyration_grows_with_the_exponent_of_lattice_animals():
     orders, radii = [50, 200, 800], []
     lattice = FAMILIES["polyomino"]
     for order in orders:
-        sites = Chain(lattice, order, lattice.moves("fixed")).walk(1, 4, 1100, new_control())[100:]
+        sites = MarkovChain(lattice, order, lattice.moves("fixed")).walk(1, 4, 1100, new_control())[
+            100:
+        ]
         radii.append(sites.var(axis=1).sum(axis=1).mean() ** 0.5)
     assert np.polyfit(np.log(orders), np.log(radii), 1)[0] == pytest.approx(0.64, abs=0.015)
 
@@ -138,7 +140,7 @@ def test_the_highest_order(family):
 def test_a_chain_hears_the_order_to_stop():
     lattice, control = FAMILIES["polyomino"], new_control()
     control[STOP] = 1
-    assert len(Chain(lattice, 2000, lattice.group).draw([1] * 1000, control)) == 0
+    assert len(MarkovChain(lattice, 2000, lattice.group).draw([1] * 1000, control)) == 0
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The search, the sweep and the dive agree, and a puzzle is answered by whichever can."""
+"""Both searches and the sweep agree, and a puzzle is answered by whichever can."""
 
 import math
 import random
@@ -12,7 +12,7 @@ import polyenum as pe
 from polyenum._running import new_control
 from polyenum._tiling.exact import solving
 from polyenum._tiling.exact.cover import Cover, Option
-from polyenum._tiling.exact.search import ENDLESS, Dive, Search
+from polyenum._tiling.exact.search import ENDLESS, Backtracker, FrontierSearch
 from polyenum._tiling.exact.sweep import sweeper
 
 from support import slow
@@ -54,7 +54,7 @@ def test_every_method_finds_the_covers_of_a_random_problem(seed):
         options.append(Option(uses, ()))
     cover = Cover(bounds, swept=swept).with_options(options)
     expected = sorted(covers(cover))
-    for walk in Search(cover), Dive(cover), Dive(cover, [seed]):
+    for walk in Backtracker(cover), FrontierSearch(cover), FrontierSearch(cover, [seed]):
         found = [] if walk.finished else walk.find(10**6, ENDLESS, new_control())
         assert (sorted(tuple(sorted(each)) for each in found), walk.finished) == (expected, True)
     if not cover.is_hopeless:
@@ -77,18 +77,18 @@ def test_looking_ahead_loses_no_tiling(width, height, options, pieces):
     """These are large enough for steps to be watched, and for dead states to come back."""
     problem = pe.Puzzle(board(width, height, **options), pieces)._problem
     expected, swept = (
-        Search(problem.cover).count(ENDLESS, new_control()),
+        Backtracker(problem.cover).count(ENDLESS, new_control()),
         problem._swept(problem.cover),
     )
     assert expected > 0
     assert sweeper(swept, new_control())[0].count(ENDLESS, new_control()) == expected
-    assert Dive(swept).tally(None, ENDLESS, ENDLESS, new_control()) == expected
+    assert FrontierSearch(swept).tally(None, ENDLESS, ENDLESS, new_control()) == expected
 
 
 def test_states_of_several_words():
     puzzle = pe.Puzzle(board(70, 70), [pe.Polyomino.parse("#" * 35)], copies=None)
     cover = puzzle._problem.cover
-    found = Dive(cover).first(None, 10**6, new_control())
+    found = FrontierSearch(cover).first(None, 10**6, new_control())
     cells = [item for index in found for item in cover.options[index].uses if item < 4900]
     assert sorted(cells) == list(range(4900))
 
@@ -129,7 +129,7 @@ def test_hard_tilings_are_found_alike_on_any_workers(region, pieces):
     assert plain(region, pieces).read(found.pop())
 
 
-def test_a_board_too_large_for_the_search_is_left_to_the_dive(monkeypatch):
+def test_a_board_too_large_to_backtrack_on_is_left_to_the_frontier_search(monkeypatch):
     monkeypatch.setattr(solving, "LARGE", 10)
     monkeypatch.setattr(solving, "HUGE", 10)
     monkeypatch.delattr(Cover, "solver")

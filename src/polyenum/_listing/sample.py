@@ -20,7 +20,7 @@ from polyenum._packing import records as _records
 from polyenum._running import Control, Runner, Task, require_memory
 
 MOST_ORDER = 2000
-SWEEPS = 300  # of each chain; benchmarks/autocorrelation.py gives the grounds
+CYCLES = 300  # of each chain; benchmarks/autocorrelation.py gives the grounds
 CELLS_A_TASK = 500  # some tenths of a second
 _ADVICE = "use a smaller size"
 
@@ -65,7 +65,7 @@ def sample(
         shapes = catalog(order, kind, family=family, workers=workers, progress=progress)
         return shapes[random.integers(len(shapes), size=size)]
 
-    chain = Chain(lattice, order, lattice.moves(kind))
+    chain = MarkovChain(lattice, order, lattice.moves(kind))
     step = max(1, CELLS_A_TASK // order)
 
     def tasks() -> Iterator[Task[Records]]:
@@ -90,7 +90,7 @@ def most_exact_order(lattice: Lattice) -> int:
     return 2 * lattice.most_order // 5
 
 
-class Chain:
+class MarkovChain:
     """The kernel's tables for the shapes of one order, under the moves of one kind."""
 
     def __init__(self, lattice: Lattice, order: int, moves: Group) -> None:
@@ -104,18 +104,18 @@ class Chain:
         self._neighbours = np.array(lattice.neighbours, np.int64)
         self._first = np.array(_line(lattice, order), np.int64)
 
-    def walk(self, seed: int, sweeps: int, size: int, control: Control) -> NDArray[np.int64]:
-        """The sites of one chain's shape after each of `size` runs of so many sweeps."""
+    def walk(self, seed: int, cycles: int, size: int, control: Control) -> NDArray[np.int64]:
+        """The sites of one chain's shape after each of `size` runs of so many cycles."""
         shapes = np.empty((size, *self._first.shape), np.int64)
         tables = self._neighbours, self._images, len(self._moves)
-        _sampling.walk(*tables, self._first, seed, sweeps, shapes, control)
+        _sampling.walk(*tables, self._first, seed, cycles, shapes, control)
         return shapes
 
     def draw(self, seeds: list[int], control: Control) -> Records:
         """The end of a chain for each seed, in canonical form."""
         records = []
         for seed in seeds:
-            (sites,) = self.walk(seed, SWEEPS, 1, control).tolist()
+            (sites,) = self.walk(seed, CYCLES, 1, control).tolist()
             if control[STOP]:
                 break
             record = _records.pack(self._lattice, sites)

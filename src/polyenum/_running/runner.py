@@ -10,7 +10,7 @@ import copy
 import itertools
 import math
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -59,7 +59,7 @@ class Runner:
 
     def gather(self, tasks: Sequence[Task[Result]]) -> list[Result]:
         """The results of the tasks, in their order. Those that end `Unfinished` go on in stages."""
-        self._check_time()
+        self.check_time()
         checkpoint = self.checkpoint
         results: dict[int, Any] = checkpoint.load(tasks) if checkpoint else {}
         unfinished = {i: each for i, each in results.items() if isinstance(each, Unfinished)}
@@ -84,7 +84,7 @@ class Runner:
             if checkpoint:
                 checkpoint.save_if_due()
             if len(results) < len(tasks):
-                self._check_time()
+                self.check_time()
 
         def finish(session: Session) -> None:
             while unfinished:
@@ -138,6 +138,14 @@ class Runner:
                 bar.show(done)
                 yield from self.quiet().gather(tasks)
 
+    def batches(self, tasks: Sequence[Task[Result]]) -> Iterator[tuple[Result, float]]:
+        """Each result in order, with the share of the tasks that has run. They run one for each
+        worker at a time, so a caller that stops at the first good result wastes little."""
+        for first in range(0, len(tasks), self.workers):
+            batch = tasks[first : first + self.workers]
+            for result in self.quiet().gather(batch):
+                yield result, (first + len(batch)) / len(tasks)
+
     def quiet(self) -> Runner:
         """A runner for steps of this one's job, which shows no bar of its own."""
         runner = copy.copy(self)
@@ -150,7 +158,7 @@ class Runner:
         runner.workers, runner.executor = 1, None
         return runner
 
-    def _check_time(self) -> None:
+    def check_time(self) -> None:
         if time.monotonic() > self._deadline:
             raise TimeoutError(f"there is no answer after {self._timeout:g} s")
 

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from polyenum._caching import cached_property
 from polyenum._kernels.constants import STOP
 from polyenum._kernels.torus import _torus
-from polyenum._lattices import Lattice, Site
+from polyenum._lattices import CellType, Lattice, Site
+from polyenum._lattices.torus import Torus
 from polyenum._running import Control, Runner, Task
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Tiling
@@ -29,7 +30,6 @@ TORI = 128  # in one task
 FIRST_WORK = 1 << 21  # of the kernel, on rings: some milliseconds
 BANS_WORK = 1 << 25  # from which it pays to test pairs of copies
 
-Torus = tuple[int, int, int]  # its periods are (width, 0) and (shift, height)
 Copy = tuple[int, int, int]  # its translation, and the number of its orientation or form
 FIRST = (0, 0, 0)
 
@@ -76,7 +76,7 @@ def decide_plane(
 ) -> Tiling | int:
     """A tiling of a torus, or a number of rings that cannot be laid, not always the least."""
     piece = Piece(shape, kind, None)
-    if shape._lattice.dimension != 2 or shape._lattice.of_sticks:
+    if shape._lattice.cell_type is not CellType.TILE:
         raise ValueError(f"tile_plane is for flat shapes of cells, not a {shape.family}")
     if len(shape) > MOST_CELLS:
         raise ValueError(f"tile_plane takes shapes of at most {MOST_CELLS} cells")
@@ -86,12 +86,11 @@ def decide_plane(
         for number in itertools.count(1):
             tori = copies.tori(number)
             tasks = [Task(copies.tile, (tori[i : i + TORI],)) for i in range(0, len(tori), TORI)]
-            for first in range(0, len(tasks), runner.workers):
-                bar.show(1 - 1 / (number + first / len(tasks)))  # the end is not known
-                for tiling, work in quiet.gather(tasks[first : first + runner.workers]):
-                    if tiling is not None:
-                        return tiling
-                    spent += work
+            for (tiling, work), done in runner.batches(tasks):
+                if tiling is not None:
+                    return tiling
+                spent += work
+                bar.show(1 - 1 / (number + done))  # the end is not known
             # Most shapes that tile need one or two copies. An unfinished ring starts afresh, so
             # it waits until it can have twice the work.
             if number == 2 or spent >= due:
@@ -121,22 +120,21 @@ class _Copies:
         area, rest = divmod(copies * len(self._piece.shape), self._lattice.classes)
         widths = [] if rest else [width for width in range(1, area + 1) if area % width == 0]
         widths.sort(key=lambda width: width + area // width)  # a plump one is easier to read
-        return [(width, area // width, shift) for width in widths for shift in range(width)]
+        return [Torus(width, area // width, shift) for width in widths for shift in range(width)]
 
     def tile(self, tori: Sequence[Torus], control: Control) -> tuple[Tiling | None, int]:
         """A tiling of the first torus that has one, and the work done."""
         spent, lattice = 0, self._lattice
-        for width, height, shift in tori:
-            wanted = np.ones((height, width, lattice.classes), np.uint8)
+        for torus in tori:
+            wanted = np.ones((torus.height, torus.width, lattice.classes), np.uint8)
             found, work = _torus.cover(
-                self._forms, wanted, shift, [FIRST], self._bans, ENDLESS, control
+                self._forms, wanted, torus.shift, [FIRST], self._bans, ENDLESS, control
             )
             spent += work
             if found:
                 y, x, classes = np.unravel_index(found, wanted.shape)
-                sites = np.stack([x, y, 0 * x, classes], axis=-1).tolist()
-                copies = [[*map(tuple, own)] for own in sites]
-                return PlaneTiling.of(lattice, (width, height, shift), self._piece, copies), spent
+                copies = np.stack([x, y, 0 * x, classes], axis=-1)
+                return PlaneTiling._of(lattice, self._piece, copies, torus), spent
             if control[STOP]:
                 break
         return None, spent

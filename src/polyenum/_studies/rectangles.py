@@ -6,9 +6,11 @@ import itertools
 
 from polyenum._board import Board
 from polyenum._checks.arguments import whole_number
+from polyenum._lattices import CellType
 from polyenum._running import Runner
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle
+from polyenum._tiling.puzzle import has_tiling
 
 MOST_SIDE = 200
 
@@ -42,7 +44,7 @@ def rectangles(
     """
     piece, lattice = Piece(shape, kind, None), shape._lattice
     most_side = whole_number("most_side", most_side, 1, MOST_SIDE)
-    if lattice.dimension != 2:
+    if lattice.cell_type is CellType.SOLID:
         raise ValueError(f"rectangles are for flat shapes, not a {shape.family}")
     runner = Runner(workers, progress, timeout=timeout)
 
@@ -52,7 +54,7 @@ def rectangles(
     # Where a rectangle is whole periods of the lattice, two that are tiled make a third.
     joins = len(board(2, 2)) == 4 * lattice.classes
     swaps = any(lattice.site_maps[move][0][0, 0] == 0 for move in lattice.kinds[piece.kind])
-    stands_alike = joins and swaps and lattice.classes == 1 and lattice.is_square
+    stands_alike = joins and swaps and lattice.classes == 1 and lattice.has_box
     tiled: set[tuple[int, int]] = set()
 
     def is_tiled(width: int, height: int) -> bool:
@@ -62,12 +64,10 @@ def rectangles(
         above = ({(width, cut), (width, height - cut)} for cut in range(1, height))
         if joins and any(parts <= tiled for parts in itertools.chain(beside, above)):
             return True
-        if lattice.of_sticks and width == height == 1:
+        if width == height == lattice.margin:
             return False  # one vertex has no sticks
         region = board(width, height)
-        return len(region) % len(shape) == 0 and (
-            Puzzle(region, [piece])._problem.solve(None, runner.quiet()) is not None
-        )
+        return len(region) % len(shape) == 0 and has_tiling(Puzzle(region, [piece]), runner.quiet())
 
     sides = [(w, h) for w in range(1, most_side + 1) for h in range(1, w + 1)]
     with runner.bar(len(sides)) as bar:

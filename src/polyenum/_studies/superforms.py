@@ -10,7 +10,6 @@ parts of the union without it could be moved together, and would make a smaller 
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -25,6 +24,7 @@ from polyenum._packing import records as _records
 from polyenum._running import Control, Runner, Task, require_memory
 from polyenum._running.shares import Share, deal
 from polyenum._shape import Polyform
+from polyenum._studies.numbering import Numbering, Sites
 
 MOST_CELLS = 32  # in a given shape
 MOST_SHAPES = 5000  # that differ
@@ -36,8 +36,6 @@ _BANNED = 255
 _PLACEMENT = np.dtype(
     [("site", "i4"), ("start", "i4"), ("size", "i2"), ("leads", "i2"), ("lacks", "i4")]
 )
-
-Sites = NDArray[np.int64]  # a row of x, y, z and class for each
 
 
 def superforms(
@@ -67,7 +65,7 @@ def superforms(
     root = max(given, key=lambda shape: (len(shape), _spread(shape), shape))
     (images,) = runner.here().gather([Task(_images, (given, kind))])
     for order in itertools.count(len(root)):
-        search = _Search(root, images, kind, order)
+        search = _SuperformSearch(root, images, kind, order)
         (placements,) = runner.here().gather([Task(search.place, (runner.workers,))])
         shares = deal(1, min(_MOST_SHARES, 1 + placements // _PLACEMENTS_EACH))
         if found := set().union(*runner.gather([Task(search.walk, (each,)) for each in shares])):
@@ -104,7 +102,7 @@ def _images(shapes: list[Polyform], kind: str, control: Control) -> list[list[Si
     return [[np.array(image._sites()) for image in shape.orientations(kind)] for shape in wanted]
 
 
-class _Search:
+class _SuperformSearch:
     """The tables for one order. Sites are numbered in a box with the root at its middle."""
 
     def __init__(self, root: Polyform, images: list[list[Sites]], kind: str, order: int) -> None:
@@ -116,21 +114,17 @@ class _Search:
         margin = (self.spare + 1) * step + span
         self.root = np.array(root._sites())
         self.root[:, :3] += margin - self.root[:, :3].min(axis=0)
-        self.box = (*(2 * margin + span + 1).tolist(), lattice.classes)
-        self.strides = np.array([math.prod(self.box[axis + 1 :]) for axis in range(4)])
-
-    def _sites(self, numbers: Any) -> Sites:
-        return np.stack(np.unravel_index(numbers, self.box), axis=1)
+        self.box = Numbering(2 * margin + span + 1, lattice.classes)
 
     def _distances(self) -> NDArray[np.int16]:
         """From the root. Any that is too far for a cell of a superform is given as the order."""
         neighbours = [np.array(own) for own in self.lattice.neighbours]
         degree = max(map(len, neighbours))
         steps = np.array(
-            [np.resize(own @ self.strides - cls, degree) for cls, own in enumerate(neighbours)]
+            [np.resize(self.box.numbers(own) - cls, degree) for cls, own in enumerate(neighbours)]
         )
-        distances = np.full(math.prod(self.box), self.order, np.int16)
-        ring = self.root @ self.strides
+        distances = np.full(self.box.size, self.order, np.int16)
+        ring = self.box.numbers(self.root)
         for distance in range(self.spare + 1):
             distances[ring] = distance
             ring = np.unique(ring[:, None] + steps[ring % self.lattice.classes])
@@ -139,12 +133,12 @@ class _Search:
 
     def _symmetries(self, near: Sites) -> list[Sites]:
         """For each move that keeps the root in place, the images of the sites near it."""
-        found, sites, own = [], self._sites(near), set(self.root @ self.strides)
+        found, sites, own = [], self.box.sites(near), set(self.box.numbers(self.root))
         for move in self.lattice.moves(self.kind):
             image = self.lattice.moved(move, self.root)
             shift = np.append((self.root.min(axis=0) - image.min(axis=0))[:3], 0)
-            if set((image + shift) @ self.strides) == own:
-                found.append((self.lattice.moved(move, sites) + shift) @ self.strides)
+            if set(self.box.numbers(image + shift)) == own:
+                found.append(self.box.numbers(self.lattice.moved(move, sites) + shift))
         return found
 
     def place(self, workers: int, control: Control) -> int:
@@ -161,7 +155,7 @@ class _Search:
             for image in own:
                 if control[STOP]:
                     return 0
-                steps = (image - image[0]) @ self.strides
+                steps = self.box.numbers(image - image[0])
                 cells = near[near % self.lattice.classes == image[0, 3], None] + steps
                 away = distances[cells]
                 cost = np.count_nonzero(away, axis=1) + np.maximum(away.min(axis=1) - 1, 0)
@@ -184,13 +178,13 @@ class _Search:
         return total
 
     def walk(self, share: Share, control: Control) -> set[Polyform]:
-        root = (self.root @ self.strides).astype(np.int32)
+        root = self.box.numbers(self.root).astype(np.int32)
         tables = self.grid, root, self.offsets, self.placements, self.ends
         found = set()
         for cells in _superforms.unions(*tables, self.order, *share, control):
             if control[STOP]:
                 break
-            record = _records.pack(self.lattice, self._sites(cells).tolist())
+            record = _records.pack(self.lattice, self.box.sites(cells).tolist())
             if _engine.is_connected(self.lattice, record):
                 found.add(Polyform._trusted(self.lattice, record).canonical(self.kind))
         return found

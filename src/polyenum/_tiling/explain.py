@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from polyenum._checks.advice import printable
-from polyenum._lattices import Site
+from polyenum._lattices import CellType, Lattice, Site
 from polyenum._shape import Polyomino
 from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
@@ -113,22 +113,23 @@ def _misfits(layout: Layout) -> Objection | None:
     return None
 
 
+def _parities(lattice: Lattice) -> Iterator[tuple[str, str, Callable[[Site], int]]]:
+    """Ways to give each cell 1, 0 or -1, each with its name and what its sum counts."""
+    chessboard = "A chessboard colouring", "black cells minus white ones"
+    if lattice.cell_type is CellType.STICK:
+        if lattice.has_box:
+            signs = [(a[1] == b[1]) - (a[0] == b[0]) for a, b in lattice.tiles]
+            cause = "The parity of horizontal sticks"
+            yield cause, "horizontal sticks minus vertical ones", lambda site: signs[site[3]]
+    elif lattice.classes > 1:
+        yield *chessboard, lambda site: 1 - 2 * (site[3] % 2)
+    elif lattice.has_box:
+        yield *chessboard, lambda site: 1 - 2 * (sum(site) % 2)
+
+
 def _colourings(layout: Layout) -> Iterator[str]:
-    """Give each cell 1, 0 or -1. What the pieces cover must add up to what the board has."""
-    lattice = layout.lattice
-    tests: list[tuple[str, str, Callable[[Site], int]]] = []
-    if lattice.of_sticks and lattice.is_square:
-        steps = [(b[0] - a[0], b[1] - a[1]) for a, b in lattice.tiles]
-        signs = [(dy == 0) - (dx == 0) for dx, dy in steps]
-        cause = "The parity of horizontal sticks"
-        tests.append((cause, "horizontal sticks minus vertical ones", lambda site: signs[site[3]]))
-    elif not lattice.of_sticks:
-        counted = "black cells minus white ones"
-        if lattice.classes > 1:
-            tests.append(("A chessboard colouring", counted, lambda site: 1 - 2 * (site[3] % 2)))
-        elif lattice.is_square or lattice.dimension == 3:
-            tests.append(("A chessboard colouring", counted, lambda site: 1 - 2 * (sum(site) % 2)))
-    for cause, counted, value in tests:
+    """The values of the cells that the pieces cover must add up to what the board has."""
+    for cause, counted, value in _parities(layout.lattice):
         values = [value(site) for site in layout.sites]
         sums: list[set[int]] = [set() for _ in layout.pieces]
         for piece, cells in paced(layout.placements):

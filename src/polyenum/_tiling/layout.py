@@ -225,16 +225,17 @@ def _image(lattice: Lattice, move: Matrix, sites: Sequence[Site]) -> Sites:
 @lru_cache(maxsize=256)
 def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[Sites, ...]:
     own, sites = shape._lattice, shape._sites()
-    if own.dimension < lattice.dimension and own.of_squares:
+    pictures = own.picture, lattice.picture
+    if pictures == ("squares", "solids"):
         # A flat piece in space is flipped by turning it.
         if kind not in lattice.kinds:
             raise ValueError(f"a flat piece in a box is {', '.join(lattice.kinds)}; not {kind}")
-    elif own.of_squares and lattice.is_checkered:
+    elif pictures == ("squares", "checkers"):
         # A plain piece may lie on either colour.
         ways = [[lattice.site_of((x + dx, y)) for x, y, _, _ in sites] for dx in (0, 1)]
         return tuple(sorted({_image(lattice, m, way) for m in lattice.kinds[kind] for way in ways}))
     elif own is not lattice:
-        alike = (own.axes, own.of_sticks) == (lattice.axes, lattice.of_sticks)
+        alike = (own.axes, own.cell_type) == (lattice.axes, lattice.cell_type)
         found = [lattice.site_at(own.vertices(site)) if alike else None for site in sites]
         if None in found:
             raise ValueError(f"a {own.family} cannot lie on a {lattice.family} board")

@@ -3,30 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from polyenum._board import Board
-from polyenum._lattices import Lattice, Site
+from polyenum._lattices import Site
 from polyenum._lattices.regions import sides_of
 from polyenum._tiling import tiling
 from polyenum._tiling.layout import Sites, orientations_of
 from polyenum._tiling.piece import Piece
-from polyenum._tiling.tiling import Placement, Tiling
+from polyenum._tiling.tiling import Tiling
 
 
 class PlaneTiling(Tiling):
     """One period of a tiling of the plane. It draws as a patch of whole pieces."""
-
-    @classmethod
-    def of(
-        cls, lattice: Lattice, torus: Sequence[int], piece: Piece, copies: Iterable[Sequence[Site]]
-    ) -> PlaneTiling:
-        """From the sites of the copies that fill a torus, which is given in steps."""
-        copies = list(copies)
-        board = Board._of(lattice, (site for sites in copies for site in sites), (), torus)
-        laid = (tuple(sorted(lattice.cell_of(board._wrap(s)) for s in sites)) for sites in copies)
-        return cls(board, tuple(Placement(piece, cells) for cells in sorted(laid)))
 
     def _unwrapped(self) -> list[Sites]:
         """The sites of each piece as it lies in the plane.

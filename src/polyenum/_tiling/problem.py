@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from polyenum._caching import cached_property
+from polyenum._lattices import CellType
 from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._running import Control, Runner, Task
 from polyenum._running.kinds import Digested, digest
@@ -142,7 +143,8 @@ class Problem:
     def _suits_sweep(self) -> bool:
         """Whether they come back so often that a long count is better swept than searched."""
         layout = self.layout
-        many = layout.lattice.dimension == 2 and any(top >= MANY_COPIES for _, top in layout.ranges)
+        flat = layout.lattice.cell_type is not CellType.SOLID
+        many = flat and any(top >= MANY_COPIES for _, top in layout.ranges)
         return self._may_sweep and (many or any(p._range[1] is None for p in layout.pieces))
 
     def _swept(self, cover: Cover) -> Cover:

@@ -373,6 +373,11 @@ class Puzzle(Pictured):
         return Tiling(self._layout.board, self._laid(placed))
 
 
+def has_tiling(puzzle: Puzzle, runner: Runner) -> bool:
+    """For a job that tries many puzzles within one time limit."""
+    return puzzle._problem.solve(None, runner) is not None
+
+
 def _read_placed(board: Board, placed: Iterable[Iterable[Cell] | Placement]) -> list[Sites]:
     lattice, lying = board._lattice, [sites for _, sites in board._placed]
     taken = set(itertools.chain(*lying))

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from polyenum import _upward
 from polyenum._board import Board
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
-from polyenum._lattices import Cell, Site
+from polyenum._lattices import Cell, Lattice, Site
 from polyenum._lattices.regions import sides_of, stick_lattice
+from polyenum._lattices.torus import Torus
 from polyenum._shape import Pictured
 from polyenum._tiling.piece import Piece
 
@@ -72,6 +73,16 @@ class Tiling(Pictured):
         """
         tiling: Tiling = _upward.puzzle_files().load_tiling(path)
         return tiling
+
+    @classmethod
+    def _of(
+        cls, lattice: Lattice, piece: Piece, copies: NDArray[np.int64], torus: Torus | None = None
+    ) -> Self:
+        """From the sites of each copy of one piece. The board is what they cover."""
+        sites = [[*map(tuple, own)] for own in copies.tolist()]
+        board = Board._of(lattice, (site for own in sites for site in own), (), torus)
+        laid = (tuple(sorted(lattice.cell_of(board._wrap(s)) for s in own)) for own in sites)
+        return cls(board, tuple(Placement(piece, cells) for cells in sorted(laid)))
 
     def borders(self) -> Board:
         """The board of sticks that outline the pieces.

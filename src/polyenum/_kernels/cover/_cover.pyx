@@ -1,8 +1,8 @@
 """The exact-cover kernels, which know no geometry: a backtracking search, and a sweep.
 
-problem.pxd states the problem. search.pxd solves it on the bitsets of view.pxd, and when counting
+problem.pxd states the problem. search.pxd solves it on the bitsets of matrix.pxd, and when counting
 hands small subtrees to an endgame, first_item.pxd or scarcest_item.pxd. frontier.pxd states it
-again as steps between states, which sweep.pxd counts and dive.pxd searches.
+again as steps between states, which sweep.pxd counts and depth_first.pxd searches.
 
 There is no mutable global. Threads may share a problem's arrays, which are only read; all that a
 Solver or a Sweep writes, but for its control array, it has allocated itself.
@@ -18,18 +18,18 @@ from polyenum._kernels.common.bits cimport highest_bit, low_bits
 from polyenum._kernels.common.budget cimport Block, release, reserve
 from polyenum._kernels.common.constants cimport STOP, WORK
 from polyenum._kernels.common.dealer cimport Dealer
-from polyenum._kernels.cover.dive cimport Descent, Dive, grow_dead, next_cover
+from polyenum._kernels.cover.depth_first cimport Descent, DepthFirst, grow_dead, next_cover
 from polyenum._kernels.cover.first_item cimport (
     MOST_TABLE_ITEMS, FitTable, fill_tables, sort_options,
 )
 from polyenum._kernels.cover.frontier cimport Frontier, Watches, is_cover
-from polyenum._kernels.cover.problem cimport Item, Problem, Use
-from polyenum._kernels.cover.scarcest_item cimport WIDEST, WordView
+from polyenum._kernels.cover.problem cimport Item, Instance, Use
+from polyenum._kernels.cover.scarcest_item cimport WIDEST, WordMatrix
 from polyenum._kernels.cover.search cimport (
-    MOST_VIEWS, CoverSearch, Level, is_solution, next_solution, open_level, share_done,
+    MOST_MATRICES, CoverSearch, Level, is_solution, next_solution, open_level, share_done,
 )
-from polyenum._kernels.cover.sweep cimport CoverSweep, entry_of, grow_layer, sweep_step
-from polyenum._kernels.cover.view cimport NARROW, Extent, View, enter_option, words_to_hold
+from polyenum._kernels.cover.sweep cimport CoverSweep, entry_of, grow_front, sweep_step
+from polyenum._kernels.cover.matrix cimport NARROW, Extent, BitMatrix, enter_option, words_to_hold
 
 
 @cython.final
@@ -38,7 +38,7 @@ cdef class Solver:
 
     cdef CoverSearch search
     cdef list owned  # the arrays that the search points into
-    cdef void* blocks[4 * MOST_VIEWS]
+    cdef void* blocks[4 * MOST_MATRICES]
     cdef int allocated
     cdef size_t bytes_left
     cdef bint at_solution  # the root is a solution that has not been reported
@@ -48,7 +48,7 @@ cdef class Solver:
                   const int32_t[:, ::1] links, int loops, size_t memory):
         """`bounds` has each item's least and most, and `uses` an item and its units a row."""
         cdef CoverSearch* search = &self.search
-        cdef Problem* problem = &search.problem
+        cdef Instance* problem = &search.problem
         cdef int i, points = 0
         self.owned, self.bytes_left = [starts, uses, weights, links], memory
         problem.items, problem.options = bounds.shape[0], starts.shape[0] - 1
@@ -61,7 +61,7 @@ cdef class Solver:
         for i in range(points):
             search.mate[i] = i
         self.read_items(bounds)
-        self.make_views()
+        self.make_matrices()
         self.make_root()
 
     def __dealloc__(self):
@@ -78,7 +78,7 @@ cdef class Solver:
         return block
 
     cdef int read_items(self, const int32_t[:, ::1] bounds) except -1:
-        cdef Problem* problem = &self.search.problem
+        cdef Instance* problem = &self.search.problem
         cdef Item* item
         cdef int i
         problem.item = <Item*>self.allocate(problem.items, sizeof(Item))
@@ -95,27 +95,27 @@ cdef class Solver:
             problem.rows += item.most_units
         return 0
 
-    cdef int make_views(self) except -1:
-        cdef Problem* problem = &self.search.problem
-        cdef View* view = self.search.views
+    cdef int make_matrices(self) except -1:
+        cdef Instance* problem = &self.search.problem
+        cdef BitMatrix* matrix = self.search.matrices
         cdef int option, words = words_to_hold(problem.options)
-        view.words = words
+        matrix.words = words
         while True:
-            view.rows = <uint64_t*>self.allocate(<size_t>problem.rows * words, sizeof(uint64_t))
-            view.extents = <Extent*>self.allocate(problem.rows, sizeof(Extent))
-            view.option = <int32_t*>self.allocate(64 * words, sizeof(int32_t))
+            matrix.rows = <uint64_t*>self.allocate(<size_t>problem.rows * words, sizeof(uint64_t))
+            matrix.extents = <Extent*>self.allocate(problem.rows, sizeof(Extent))
+            matrix.option = <int32_t*>self.allocate(64 * words, sizeof(int32_t))
             if words <= NARROW:
                 break
-            view, words = view + 1, max(<int>NARROW, words // 2)
+            matrix, words = matrix + 1, max(<int>NARROW, words // 2)
         with nogil:
             for option in range(problem.options):
-                enter_option(problem, self.search.views, option, option)
+                enter_option(problem, self.search.matrices, option, option)
         return 0
 
     cdef int make_root(self) except -1:
         cdef CoverSearch* search = &self.search
-        cdef Problem* problem = &search.problem
-        cdef int i, words = search.views[0].words
+        cdef Instance* problem = &search.problem
+        cdef int i, words = search.matrices[0].words
         # Each option uses up an item of its own, a cell, which bounds the depth.
         cdef int depths = min(problem.options, problem.items) + 2
         cdef uint64_t* sets = <uint64_t*>self.allocate(2 * <size_t>depths * words, sizeof(uint64_t))
@@ -131,7 +131,7 @@ cdef class Solver:
                 root.wanted += 1
         for i in range(words):
             root.live[i] = low_bits(max(0, problem.options - 64 * i))
-        root.view, root.weight = search.views, 1
+        root.matrix, root.weight = search.matrices, 1
         search.depth = 0 if open_level(search, words, root) else -1
         self.at_solution = is_solution(search, root)
         return 0
@@ -158,7 +158,7 @@ cdef class Solver:
     def use_endgames(self):
         """Before counting: use the faster way to count small subtrees, if the problem suits it."""
         cdef CoverSearch* search = &self.search
-        cdef Problem* problem = &search.problem
+        cdef Instance* problem = &search.problem
         cdef int i, k, optional_items = 0
         cdef bint wanted
         for i in range(problem.items):
@@ -171,8 +171,9 @@ cdef class Solver:
                 wanted |= problem.item[problem.uses[k].item].slack == 0
             if not wanted:
                 return
-        if search.loops < 0 and search.word_views == NULL:
-            search.word_views = <WordView*>self.allocate(highest_bit(WIDEST) + 1, sizeof(WordView))
+        if search.loops < 0 and search.word_matrices == NULL:
+            search.word_matrices = <WordMatrix*>self.allocate(
+                highest_bit(WIDEST) + 1, sizeof(WordMatrix))
             search.bit_of = <int8_t*>self.allocate(problem.items, 1)
             search.optional_items = optional_items
             if problem.items <= MOST_TABLE_ITEMS:
@@ -214,11 +215,11 @@ cdef class Solver:
 
 @cython.final
 cdef class Sweep:
-    """Counts covers layer by layer, or finds them by a dive that can be paused and resumed. Not to
-    be shared between threads."""
+    """Counts covers front by front, or finds them depth first in a search that can be paused and
+    resumed. Not to be shared between threads."""
 
     cdef Frontier frontier
-    cdef Dive dive
+    cdef DepthFirst dfs
     cdef list owned  # the arrays that the frontier points into
     cdef Block watches, lasting, descents, states
 
@@ -227,7 +228,7 @@ cdef class Sweep:
         """Each step's options are options[starts[step]:starts[step + 1]]. `whole` holds the first
         state, the guard and the slack."""
         cdef Frontier* frontier = &self.frontier
-        self.owned, self.dive.frontier = [options, starts, steps, whole], frontier
+        self.owned, self.dfs.frontier = [options, starts, steps, whole], frontier
         frontier.words, frontier.steps = whole.shape[1], steps.shape[0]
         frontier.options, frontier.starts = &options[0, 0, 0], &starts[0]
         frontier.masks, frontier.first = &steps[0, 0, 0], &whole[0, 0]
@@ -244,7 +245,7 @@ cdef class Sweep:
         free(self.lasting.data)
         free(self.descents.data)
         free(self.states.data)
-        free(self.dive.dead.data)
+        free(self.dfs.dead.data)
 
     cdef void* zeros(self, Block* block, size_t size) except NULL:
         reserve(&self.frontier.budget, block, size)
@@ -258,11 +259,11 @@ cdef class Sweep:
 
     @property
     def finished(self):
-        return self.dive.depth < 0
+        return self.dfs.depth < 0
 
     @property
     def nodes(self):
-        return self.dive.nodes
+        return self.dfs.nodes
 
     @property
     def share_done(self):
@@ -280,8 +281,8 @@ cdef class Sweep:
                 total = self.run(&work, most_states, &control[WORK])
             finally:
                 for i in range(2):
-                    release(&self.frontier.budget, &work.layers[i].entries)
-                    release(&self.frontier.budget, &work.layers[i].slots)
+                    release(&self.frontier.budget, &work.fronts[i].entries)
+                    release(&self.frontier.budget, &work.fronts[i].slots)
             self.check_memory()
             if not work.overflowed:
                 return total
@@ -291,21 +292,21 @@ cdef class Sweep:
         cdef int step = 0, words = self.frontier.words
         cdef size_t i, states = 0
         cdef uint64_t* entry
-        if not grow_layer(work, work.layers, 16):
+        if not grow_front(work, work.fronts, 16):
             return None
-        entry = entry_of(work, work.layers, 0)
+        entry = entry_of(work, work.fronts, 0)
         memset(entry, 0, (words + work.limbs) * sizeof(uint64_t))
         memcpy(entry, self.frontier.first, words * sizeof(uint64_t))
-        entry[words], work.layers[0].count = 1, 1
+        entry[words], work.fronts[0].count = 1, 1
         with nogil:
             while step < self.frontier.steps and states <= most_states and sweep_step(work, step):
                 step = done[0] = step + 1
-                states += work.layers[step & 1].count
+                states += work.fronts[step & 1].count
         if step < self.frontier.steps:
             return None
         total = 0
-        for i in range(work.layers[step & 1].count):
-            entry = entry_of(work, &work.layers[step & 1], i)
+        for i in range(work.fronts[step & 1].count):
+            entry = entry_of(work, &work.fronts[step & 1], i)
             if is_cover(&self.frontier, entry):
                 total += int.from_bytes((<char*>(entry + words))[:8 * work.limbs], "little")
         return total
@@ -313,27 +314,27 @@ cdef class Sweep:
     def find(self, int most, uint64_t nodes, const int64_t[::1] control):
         """The next covers, as lists of options, up to a number of them or of nodes."""
         cdef Frontier* frontier = &self.frontier
-        cdef Dive* dive = &self.dive
-        cdef uint64_t last = dive.nodes + nodes
+        cdef DepthFirst* dfs = &self.dfs
+        cdef uint64_t last = dfs.nodes + nodes
         cdef size_t size = frontier.words * sizeof(uint64_t)
         cdef int step
         frontier.stop = &control[STOP]
-        if dive.slots == 0:
-            dive.descents = <Descent*>self.zeros(
+        if dfs.slots == 0:
+            dfs.descents = <Descent*>self.zeros(
                 &self.descents, (frontier.steps + 1) * sizeof(Descent))
-            dive.states = <uint64_t*>self.zeros(&self.states, (frontier.steps + 1) * size)
-            memcpy(dive.states, frontier.first, size)
-            dive.descents[0].option = -1
-        cdef bint found = dive.slots or grow_dead(dive, 1024)
+            dfs.states = <uint64_t*>self.zeros(&self.states, (frontier.steps + 1) * size)
+            memcpy(dfs.states, frontier.first, size)
+            dfs.descents[0].option = -1
+        cdef bint found = dfs.slots or grow_dead(dfs, 1024)
         solutions = []
         while found and len(solutions) < most:
             with nogil:
                 if frontier.words == 1:  # a constant lets the compiler drop the loops over words
-                    found = next_cover(dive, 1, last)
+                    found = next_cover(dfs, 1, last)
                 else:
-                    found = next_cover(dive, frontier.words, last)
+                    found = next_cover(dfs, frontier.words, last)
             if found:
-                solutions.append([dive.descents[step].option for step in range(frontier.steps)
-                                  if dive.descents[step].option + 1 < frontier.starts[step + 1]])
+                solutions.append([dfs.descents[step].option for step in range(frontier.steps)
+                                  if dfs.descents[step].option + 1 < frontier.starts[step + 1]])
         self.check_memory()
         return solutions

@@ -14,7 +14,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from polyenum._kernels.common.bits cimport bit, is_set, low_bits, lowest_bit
-from polyenum._kernels.cover.problem cimport Problem
+from polyenum._kernels.cover.problem cimport Instance
 
 
 cdef enum:
@@ -35,7 +35,7 @@ cdef struct FitTable:
     Bucket[MOST_TABLE_ITEMS] buckets  # by first item
 
 
-cdef inline int sort_options(FitTable* table, const Problem* problem,
+cdef inline int sort_options(FitTable* table, const Instance* problem,
                              const int32_t* weights) noexcept nogil:
     """Return the number of windows in all, or -1 if a bucket has too many options."""
     cdef Bucket* bucket

@@ -1,4 +1,4 @@
-# An exact-cover problem as steps between states, for the two sweeps.
+# An exact-cover problem as steps between states, for sweep.pxd and depth_first.pxd.
 #
 # Step s may add one of the options that begin with its item. A state is a string of bits that
 # holds the items which past options have touched and future ones still could. The caller lays out

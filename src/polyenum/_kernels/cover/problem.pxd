@@ -19,7 +19,7 @@ cdef struct Item:
     int32_t room  # the units that may still be used
     int32_t slack  # the room that may be left over: most less least
     int32_t most_units  # that one option takes
-    int32_t row  # the first of its rows in a view
+    int32_t row  # the first of its rows in a matrix
     int32_t place  # in the list of items that are still wanted
 
 
@@ -28,10 +28,10 @@ cdef struct Use:
     int32_t units
 
 
-cdef struct Problem:
+cdef struct Instance:
     int items
     int options
-    int rows  # of a view
+    int rows  # of a matrix
     const int32_t* starts  # of each option's uses
     const Use* uses  # shared between searches, as `starts` is
     Item* item  # the search's own

@@ -3,11 +3,11 @@
 # It counts the end of a search in which each item is used at most once and 64 or fewer are left.
 #
 # Then an option is one word of items, a node is that word and a set of options, and nothing has
-# to be undone. A narrower view is made by transposing the words of the live options.
+# to be undone. A narrower matrix is made by transposing the words of the live options.
 #
 # Invariant: every option has a wanted item, so none is live once nothing is wanted.
 #
-# Cost: a node takes up to WIDEST word operations an item, and there are 80 kB of views. It serves
+# Cost: a node takes up to WIDEST word operations an item, and the matrices take 80 kB. It serves
 # where first_item.pxd cannot, and makes counting the pentominoes in a 3x4x5 box 2.7 times faster.
 
 from libc.limits cimport INT_MAX
@@ -17,37 +17,37 @@ from libc.string cimport memcpy, memset
 from polyenum._kernels.common.bits cimport (
     highest_bit, is_set, low_bits, lowest_bit, popcount, transpose_block,
 )
-from polyenum._kernels.cover.view cimport NARROW
+from polyenum._kernels.cover.matrix cimport NARROW
 
 
 cdef enum:
     WIDEST = 16  # words of options
 
 
-cdef struct WordView:
+cdef struct WordMatrix:
     uint64_t[64 * WIDEST] items  # of each option
     uint64_t[64 * WIDEST] rows  # the options of each item, one row after another
 
 
-cdef inline void make_rows(WordView* view, int words, int count, uint64_t* live) noexcept nogil:
+cdef inline void make_rows(WordMatrix* matrix, int words, int count, uint64_t* live) noexcept nogil:
     cdef uint64_t[64] block
     cdef int word, item
-    memset(view.items + count, 0, (64 * words - count) * sizeof(uint64_t))
+    memset(matrix.items + count, 0, (64 * words - count) * sizeof(uint64_t))
     for word in range(words):
-        memcpy(block, view.items + 64 * word, sizeof(block))
+        memcpy(block, matrix.items + 64 * word, sizeof(block))
         transpose_block(block, 64)
         for item in range(64):
-            view.rows[item * words + word] = block[item]
+            matrix.rows[item * words + word] = block[item]
         live[word] = low_bits(max(0, count - 64 * word))
 
 
-cdef inline bint all_can_be_met(WordView* view, int words, const uint64_t* live,
+cdef inline bint all_can_be_met(WordMatrix* matrix, int words, const uint64_t* live,
                                 uint64_t wanted) noexcept nogil:
     cdef const uint64_t* row
     cdef uint64_t found
     cdef int word
     while wanted:
-        row, found = &view.rows[lowest_bit(wanted) * words], 0
+        row, found = &matrix.rows[lowest_bit(wanted) * words], 0
         for word in range(words):
             found |= row[word] & live[word]
         if found == 0:
@@ -56,28 +56,28 @@ cdef inline bint all_can_be_met(WordView* view, int words, const uint64_t* live,
     return True
 
 
-cdef inline const uint64_t* scarcest(const WordView* view, int words, const uint64_t* live,
+cdef inline const uint64_t* scarcest(const WordMatrix* matrix, int words, const uint64_t* live,
                                      uint64_t wanted) noexcept nogil:
     cdef int word, item, count, best = INT_MAX
     while wanted and best >= 2 * 64:
         item, count = lowest_bit(wanted), 0
         for word in range(words):
-            count += popcount(view.rows[item * words + word] & live[word])
+            count += popcount(matrix.rows[item * words + word] & live[word])
         best = min(best, count * 64 + item)
         wanted &= wanted - 1
-    return view.rows + (best & 63) * words
+    return matrix.rows + (best & 63) * words
 
 
-cdef inline uint64_t count_branches(WordView* view, int words, const uint64_t* live,
+cdef inline uint64_t count_branches(WordMatrix* matrix, int words, const uint64_t* live,
                                     uint64_t wanted, const int64_t* stop) noexcept nogil:
     cdef uint64_t[WIDEST] left
-    cdef const uint64_t* row = scarcest(view, words, live, wanted)
+    cdef const uint64_t* row = scarcest(matrix, words, live, wanted)
     cdef uint64_t untried, taken, rest, total = 0
     cdef int word, k, item
     for word in range(words):
         untried = row[word] & live[word]
         while untried:
-            taken = view.items[64 * word + lowest_bit(untried)]
+            taken = matrix.items[64 * word + lowest_bit(untried)]
             untried &= untried - 1
             for k in range(words):
                 left[k] = live[k]
@@ -86,11 +86,11 @@ cdef inline uint64_t count_branches(WordView* view, int words, const uint64_t* l
                 item = lowest_bit(rest)
                 rest &= rest - 1
                 for k in range(words):
-                    left[k] &= ~view.rows[item * words + k]
+                    left[k] &= ~matrix.rows[item * words + k]
             if wanted & ~taken == 0:
                 total += 1
-            elif all_can_be_met(view, words, left, wanted & ~taken):
-                total += count_by_scarcest(view, words, left, wanted & ~taken, stop)
+            elif all_can_be_met(matrix, words, left, wanted & ~taken):
+                total += count_by_scarcest(matrix, words, left, wanted & ~taken, stop)
     return total
 
 
@@ -98,9 +98,9 @@ cdef inline int power_to_hold(int options) noexcept nogil:
     return 1 if options <= 64 else 2 << highest_bit((options - 1) >> 6)
 
 
-cdef inline uint64_t count_by_scarcest(WordView* view, int words, uint64_t* live, uint64_t wanted,
-                                       const int64_t* stop) noexcept nogil:
-    """`view` is followed by room for each narrower view."""
+cdef inline uint64_t count_by_scarcest(WordMatrix* matrix, int words, uint64_t* live,
+                                       uint64_t wanted, const int64_t* stop) noexcept nogil:
+    """`matrix` is followed by room for each narrower matrix."""
     cdef uint64_t rest
     cdef int word, count = 0
     if is_set(stop):
@@ -113,18 +113,18 @@ cdef inline uint64_t count_by_scarcest(WordView* view, int words, uint64_t* live
             for word in range(words):
                 rest = live[word]
                 while rest:
-                    view[1].items[count] = view.items[64 * word + lowest_bit(rest)]
+                    matrix[1].items[count] = matrix.items[64 * word + lowest_bit(rest)]
                     rest &= rest - 1
                     count += 1
-            view, words = view + 1, power_to_hold(count)
-            make_rows(view, words, count, live)
+            matrix, words = matrix + 1, power_to_hold(count)
+            make_rows(matrix, words, count, live)
     # A constant width lets the compiler unroll every loop over a row.
     if words == 1:
-        return count_branches(view, 1, live, wanted, stop)
+        return count_branches(matrix, 1, live, wanted, stop)
     if words == 2:
-        return count_branches(view, 2, live, wanted, stop)
+        return count_branches(matrix, 2, live, wanted, stop)
     if words == 4:
-        return count_branches(view, 4, live, wanted, stop)
+        return count_branches(matrix, 4, live, wanted, stop)
     if words == 8:
-        return count_branches(view, 8, live, wanted, stop)
-    return count_branches(view, WIDEST, live, wanted, stop)
+        return count_branches(matrix, 8, live, wanted, stop)
+    return count_branches(matrix, WIDEST, live, wanted, stop)

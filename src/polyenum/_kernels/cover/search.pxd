@@ -12,7 +12,7 @@
 # Invariants: a live option fits the room of all its items; `wanted[:level.wanted]` lists the items
 # that are short of their least.
 #
-# Cost: a node reads one row for each wanted item; the nodes may be exponentially many. The views
+# Cost: a node reads one row for each wanted item; the nodes may be exponentially many. The matrices
 # together take twice the first, and each level two rows.
 
 from libc.stdint cimport INT64_MAX, UINT64_MAX, int8_t, int32_t, int64_t, uint64_t
@@ -22,29 +22,29 @@ from polyenum._kernels.common.dealer cimport Dealer, goes_elsewhere, reports
 from polyenum._kernels.cover.first_item cimport (
     Bucket, FitTable, count_by_first, first_bucket, fitting,
 )
-from polyenum._kernels.cover.problem cimport POLL_MASK, Item, Problem, Use
+from polyenum._kernels.cover.problem cimport POLL_MASK, Item, Instance, Use
 from polyenum._kernels.cover.scarcest_item cimport (
-    WIDEST, WordView, count_by_scarcest, make_rows, power_to_hold,
+    WIDEST, WordMatrix, count_by_scarcest, make_rows, power_to_hold,
 )
-from polyenum._kernels.cover.view cimport (
-    NARROW, View, count_in_row, kill_row, narrow, words_to_hold,
+from polyenum._kernels.cover.matrix cimport (
+    NARROW, BitMatrix, count_in_row, kill_row, narrow, words_to_hold,
 )
 
 
 cdef enum:
-    SHRINK = 4  # a view is replaced when this many times fewer words would do
-    ENTRY_COST = 8  # words of search that cost about as much as entering one option in a new view
-    MOST_VIEWS = 32  # each is at most half as wide as the last
+    SHRINK = 4  # a matrix is replaced when this many times fewer words would do
+    ENTRY_COST = 8  # words of search that cost about as much as entering one option in a new matrix
+    MOST_MATRICES = 32  # each is at most half as wide as the last
     ENDGAME_DEPTH = 2  # an endgame cannot pause, so the top of the tree stays out of it
 
 
 cdef struct Level:
-    View* view
+    BitMatrix* matrix
     uint64_t* live  # the options that may still be chosen
     uint64_t* untried  # its branches to come
     int wanted  # how many items are
     int row  # of the item that it branches on, or -1
-    uint64_t narrow_at  # the count of nodes from which a narrower view pays
+    uint64_t narrow_at  # the count of nodes from which a narrower matrix pays
     int loops  # closed so far
     int branches  # in all
     int tried  # of those
@@ -54,7 +54,7 @@ cdef struct Level:
 
 
 cdef struct CoverSearch:
-    Problem problem
+    Instance problem
     const int32_t* links  # two points for each option, or -1
     const int32_t* weights  # of each option
     int loops  # or -1 for any number
@@ -64,13 +64,13 @@ cdef struct CoverSearch:
     uint64_t nodes  # visited so far
     uint64_t counted  # the weight of the solutions in endgames
     const int64_t* stop  # set by another thread
-    WordView* word_views  # of the scarcest-item endgame
+    WordMatrix* word_matrices  # of the scarcest-item endgame
     const FitTable* table  # of the first-item endgame, or NULL
     int8_t* bit_of  # each item's bit in an endgame
     int32_t* wanted  # items, those still wanted first
     int32_t* mate  # for a point at the end of a path, the other end
     Level* levels  # the stack
-    View[MOST_VIEWS] views  # widest first
+    BitMatrix[MOST_MATRICES] matrices  # widest first
 
 
 cdef inline bint add_link(CoverSearch* search, Level* level, Level* child) noexcept nogil:
@@ -88,7 +88,7 @@ cdef inline bint add_link(CoverSearch* search, Level* level, Level* child) noexc
 
 
 cdef inline void choose(CoverSearch* search, int words, Level* level, Level* child) noexcept nogil:
-    cdef const Problem* problem = &search.problem
+    cdef const Instance* problem = &search.problem
     cdef const Use* use = problem.uses + problem.starts[level.option]
     cdef const Use* end = problem.uses + problem.starts[level.option + 1]
     cdef Item* item
@@ -99,7 +99,7 @@ cdef inline void choose(CoverSearch* search, int words, Level* level, Level* chi
         item = problem.item + use.item
         item.room -= use.units
         if item.room < item.most_units:
-            kill_row(level.view, words, item.row + item.room, child.live)
+            kill_row(level.matrix, words, item.row + item.room, child.live)
         if item.room <= item.slack and item.place < wanted:
             # Swapped past the end of the list, it comes back when the list's length does.
             wanted -= 1
@@ -107,12 +107,12 @@ cdef inline void choose(CoverSearch* search, int words, Level* level, Level* chi
             search.wanted[place], problem.item[last].place = last, place
             search.wanted[wanted], item.place = use.item, wanted
         use += 1
-    child.view, child.wanted = level.view, wanted
+    child.matrix, child.wanted = level.matrix, wanted
     child.weight = level.weight * search.weights[level.option]
 
 
 cdef inline void take_back(CoverSearch* search, const Level* level) noexcept nogil:
-    cdef const Problem* problem = &search.problem
+    cdef const Instance* problem = &search.problem
     cdef int k
     for k in range(problem.starts[level.option], problem.starts[level.option + 1]):
         problem.item[problem.uses[k].item].room += problem.uses[k].units
@@ -131,7 +131,8 @@ cdef inline int best_row(const CoverSearch* search, int words, const Level* leve
         later = item.room - item.slack - 1  # the options that must be left for after the first
         if later:
             later //= item.most_units
-        count = count_in_row(level.view, words, item.row, level.live, (best >> 32) + later) - later
+        count = count_in_row(level.matrix, words, item.row, level.live,
+                             (best >> 32) + later) - later
         if count <= 0:
             return -1
         # Ties go to the first item, so that the tree does not depend on the list's order.
@@ -152,7 +153,7 @@ cdef inline int list_untried(int words, Level* level) noexcept nogil:
     for word in range(words):
         level.untried[word] = level.live[word]
         if level.row >= 0:
-            level.untried[word] &= level.view.rows[<size_t>level.row * words + word]
+            level.untried[word] &= level.matrix.rows[<size_t>level.row * words + word]
         count += popcount(level.untried[word])
     return count
 
@@ -167,7 +168,7 @@ cdef inline bint open_level(CoverSearch* search, int words, Level* level) noexce
             return False
     if words > NARROW:
         count = count_live(words, level)
-        # Most subtrees end before a new view would pay, so wait until one has cost as much.
+        # Most subtrees end before a new matrix would pay, so wait until one has cost as much.
         if SHRINK * words_to_hold(count) <= words or count <= 64 * 2:
             level.narrow_at = search.nodes + ENTRY_COST * count // words
     level.branches, level.tried = list_untried(words, level), 0
@@ -175,10 +176,10 @@ cdef inline bint open_level(CoverSearch* search, int words, Level* level) noexce
 
 
 cdef inline void narrow_level(CoverSearch* search, Level* level) noexcept nogil:
-    narrow(&search.problem, level.view, level.view + 1, level.live,
-           count_live(level.view.words, level))
-    level.view, level.narrow_at = level.view + 1, UINT64_MAX
-    list_untried(level.view.words, level)
+    narrow(&search.problem, level.matrix, level.matrix + 1, level.live,
+           count_live(level.matrix.words, level))
+    level.matrix, level.narrow_at = level.matrix + 1, UINT64_MAX
+    list_untried(level.matrix.words, level)
 
 
 cdef inline bint is_solution(const CoverSearch* search, const Level* level) noexcept nogil:
@@ -188,32 +189,32 @@ cdef inline bint is_solution(const CoverSearch* search, const Level* level) noex
 
 cdef inline bint end_by_scarcest(CoverSearch* search, const Level* level) noexcept nogil:
     """Count everything below a node at once. Return False if the node does not suit."""
-    cdef const Problem* problem = &search.problem
+    cdef const Instance* problem = &search.problem
     cdef uint64_t[WIDEST] live
     cdef uint64_t rest, items
     cdef int k, word, option, count = 0, bits = 0
     cdef uint64_t wanted = 0
-    if count_live(level.view.words, level) > 64 * WIDEST:
+    if count_live(level.matrix.words, level) > 64 * WIDEST:
         return False
     for k in range(problem.items):
         if problem.item[k].room:
             search.bit_of[k] = bits
             wanted |= <uint64_t>(problem.item[k].slack == 0) << bits
             bits += 1
-    for word in range(level.view.words):
+    for word in range(level.matrix.words):
         rest = level.live[word]
         while rest:
-            option, items = level.view.option[64 * word + lowest_bit(rest)], 0
+            option, items = level.matrix.option[64 * word + lowest_bit(rest)], 0
             rest &= rest - 1
             if search.weights[option] != 1:
                 return False
             for k in range(problem.starts[option], problem.starts[option + 1]):
                 items |= bit(search.bit_of[problem.uses[k].item])
-            search.word_views.items[count] = items
+            search.word_matrices.items[count] = items
             count += 1
-    make_rows(search.word_views, power_to_hold(count), count, live)
+    make_rows(search.word_matrices, power_to_hold(count), count, live)
     search.counted += level.weight * count_by_scarcest(
-        search.word_views, power_to_hold(count), live, wanted, search.stop
+        search.word_matrices, power_to_hold(count), live, wanted, search.stop
     )
     search.nodes += count  # a rough measure, so that a caller still gets its pauses
     return True
@@ -228,7 +229,7 @@ cdef inline bint end_by_first(CoverSearch* search, const Level* level) noexcept 
     search.counted += level.weight * count_by_first(
         search.table, bucket, fitting(bucket, taken[0], taken[1]), taken[0], taken[1], search.stop
     )
-    search.nodes += 64 * level.view.words
+    search.nodes += 64 * level.matrix.words
     return True
 
 
@@ -249,7 +250,7 @@ cdef inline bint descend(CoverSearch* search, int words, Level* level) noexcept 
     level.untried[word] ^= bit(index)
     level.live[word] ^= bit(index)
     level.tried += 1
-    level.option = level.view.option[64 * word + index]
+    level.option = level.matrix.option[64 * word + index]
     if goes_elsewhere(&search.dealer, search.depth + 1):
         return False
     choose(search, words, level, child)
@@ -277,14 +278,14 @@ cdef inline bint next_solution(CoverSearch* search, uint64_t last_node) noexcept
             narrow_level(search, level)
         search.nodes += 1
         # A constant width lets the compiler unroll every loop over a row.
-        if level.view.words == 1:
+        if level.matrix.words == 1:
             deeper = descend(search, 1, level)
-        elif level.view.words == 2:
+        elif level.matrix.words == 2:
             deeper = descend(search, 2, level)
-        elif level.view.words == NARROW:
+        elif level.matrix.words == NARROW:
             deeper = descend(search, NARROW, level)
         else:
-            deeper = descend(search, level.view.words, level)
+            deeper = descend(search, level.matrix.words, level)
             if is_set(search.stop):
                 last_node = 0
         search.depth += deeper

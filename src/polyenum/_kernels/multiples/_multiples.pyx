@@ -1,14 +1,14 @@
 """The search for a figure that each of two shapes tiles, on any lattice.
 
-Copies of the two shapes are laid in two layers, from one copy of the first. A cell that only one
-layer covers is *open*. A node takes the open cell that the fewest copies can close, and tries each.
-When no cell is open, the layers cover one figure. A smallest figure is always reached, since its
-copies hang together by their overlaps: otherwise a part of it would do.
+Two partial tilings, one by each shape, grow over each other from one copy of the first shape. A
+cell that only one of them covers is *open*. A node takes the open cell that the fewest copies can
+close, and tries each. When no cell is open, both tile the same figure. A smallest figure is always
+reached, since its copies hang together by their overlaps: otherwise a part of it would do.
 
 Cells are numbers modulo a power of two, whose lowest bits are the class. The caller makes that
 power so large that no two cells within reach get one number.
 
-Invariant: the two layers together cover at most `area` cells, which bounds the depth.
+Invariant: the two tilings together cover at most `area` cells, which bounds the depth.
 
 Cost: a node tries each placement over each open cell, and the nodes grow some tenfold with each
 copy. The memory is a byte for each number.
@@ -22,7 +22,7 @@ from polyenum._kernels.common.constants cimport STOP
 from polyenum._kernels.common.dealer cimport Dealer, goes_elsewhere
 
 
-cdef struct Layer:
+cdef struct PartialTiling:
     int size  # of its shape
     const int32_t* starts  # for each class of cell, its first placement
     const uint32_t* steps  # for each placement, from the cell that it covers to each of its cells
@@ -31,8 +31,8 @@ cdef struct Layer:
 
 
 cdef struct Overlay:
-    Layer[2] layers
-    uint8_t* covered  # for each number, a bit for each layer
+    PartialTiling[2] tilings
+    uint8_t* covered  # for each number, a bit for each tiling
     uint32_t mask  # of a number
     uint32_t class_mask
     int room  # the cells that the figure may still gain
@@ -41,8 +41,8 @@ cdef struct Overlay:
 
 
 cdef inline bint fits(const Overlay* overlay, int side, uint32_t cell, int number) noexcept nogil:
-    cdef int i, new = 0, size = overlay.layers[side].size
-    cdef const uint32_t* steps = overlay.layers[side].steps + <size_t>number * size
+    cdef int i, new = 0, size = overlay.tilings[side].size
+    cdef const uint32_t* steps = overlay.tilings[side].steps + <size_t>number * size
     cdef uint8_t covered, every = 0
     for i in range(size):
         covered = overlay.covered[(cell + steps[i]) & overlay.mask]
@@ -52,29 +52,29 @@ cdef inline bint fits(const Overlay* overlay, int side, uint32_t cell, int numbe
 
 
 cdef inline void lay(Overlay* overlay, int side, uint32_t cell, int number) noexcept nogil:
-    cdef Layer* layer = &overlay.layers[side]
+    cdef PartialTiling* tiling = &overlay.tilings[side]
     cdef uint32_t own
     cdef int i
-    for i in range(layer.size):
-        own = (cell + layer.steps[<size_t>number * layer.size + i]) & overlay.mask
+    for i in range(tiling.size):
+        own = (cell + tiling.steps[<size_t>number * tiling.size + i]) & overlay.mask
         overlay.room -= overlay.covered[own] == 0
         overlay.covered[own] |= 1 << side
-        layer.cells[layer.laid + i] = own
-    layer.laid += layer.size
+        tiling.cells[tiling.laid + i] = own
+    tiling.laid += tiling.size
 
 
 cdef inline void lift(Overlay* overlay, int side) noexcept nogil:
-    cdef Layer* layer = &overlay.layers[side]
+    cdef PartialTiling* tiling = &overlay.tilings[side]
     cdef int i
-    layer.laid -= layer.size
-    for i in range(layer.laid, layer.laid + layer.size):
-        overlay.covered[layer.cells[i]] ^= 1 << side
-        overlay.room += overlay.covered[layer.cells[i]] == 0
+    tiling.laid -= tiling.size
+    for i in range(tiling.laid, tiling.laid + tiling.size):
+        overlay.covered[tiling.cells[i]] ^= 1 << side
+        overlay.room += overlay.covered[tiling.cells[i]] == 0
 
 
 cdef inline int closings(const Overlay* overlay, int side, uint32_t cell, int most) noexcept nogil:
     """The copies that can cover a cell, or `most` if that is less."""
-    cdef const int32_t* starts = overlay.layers[side].starts + (cell & overlay.class_mask)
+    cdef const int32_t* starts = overlay.tilings[side].starts + (cell & overlay.class_mask)
     cdef int number, count = 0
     for number in range(starts[0], starts[1]):
         count += fits(overlay, side, cell, number)
@@ -84,12 +84,12 @@ cdef inline int closings(const Overlay* overlay, int side, uint32_t cell, int mo
 
 
 cdef bint close(Overlay* overlay, int depth) noexcept nogil:
-    """Return whether the layers can be made to cover one figure, and if so leave them so."""
+    """Return whether the tilings can be made to cover one figure, and if so leave them so."""
     cdef int i, other, count, side = -1, fewest = 1 << 30
     cdef uint32_t own, cell = 0
     for other in range(2):
-        for i in range(overlay.layers[other].laid):
-            own = overlay.layers[other].cells[i]
+        for i in range(overlay.tilings[other].laid):
+            own = overlay.tilings[other].cells[i]
             if overlay.covered[own] != 3:
                 count = closings(overlay, 1 - other, own, fewest)
                 if count == 0:
@@ -98,7 +98,7 @@ cdef bint close(Overlay* overlay, int depth) noexcept nogil:
                     fewest, side, cell = count, 1 - other, own
     if side < 0:
         return True
-    cdef const int32_t* starts = overlay.layers[side].starts + (cell & overlay.class_mask)
+    cdef const int32_t* starts = overlay.tilings[side].starts + (cell & overlay.class_mask)
     for i in range(starts[0], starts[1]):
         if is_set(overlay.stop):
             break
@@ -112,9 +112,9 @@ cdef bint close(Overlay* overlay, int depth) noexcept nogil:
 
 def search(tables, uint32_t numbers, uint32_t classes, uint32_t origin, int area, share,
            const int64_t[::1] control):
-    """For each layer, its copies' cells; or None if the share has no figure of at most that area.
+    """The cells of each tiling's copies, or None if the share has no figure of at most that area.
 
-    `tables` holds each layer's starts and steps. The first copy is the first placement over the
+    `tables` holds each tiling's starts and steps. The first copy is the first placement over the
     `origin`. `numbers` and `classes` are powers of two.
     """
     cdef Overlay overlay
@@ -133,14 +133,14 @@ def search(tables, uint32_t numbers, uint32_t classes, uint32_t origin, int area
             starts, steps = tables[side]
             if starts.shape[0] != classes + 1 or steps.shape[1] > area:
                 raise ValueError("the tables belong to another search")
-            overlay.layers[side] = Layer(steps.shape[1], &starts[0], &steps[0, 0],
-                                         cells + side * area, 0)
-        lay(&overlay, 0, origin, overlay.layers[0].starts[origin & overlay.class_mask])
+            overlay.tilings[side] = PartialTiling(steps.shape[1], &starts[0], &steps[0, 0],
+                                                  cells + side * area, 0)
+        lay(&overlay, 0, origin, overlay.tilings[0].starts[origin & overlay.class_mask])
         with nogil:
             found = close(&overlay, 1)
         if not found:
             return None
-        return [[cell for cell in layer.cells[:layer.laid]] for layer in overlay.layers]
+        return [[cell for cell in tiling.cells[:tiling.laid]] for tiling in overlay.tilings]
     finally:
         free(overlay.covered)
         free(cells)

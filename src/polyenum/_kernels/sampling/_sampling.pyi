@@ -7,7 +7,7 @@ def walk(
     kind_count: int,
     first: NDArray[np.int64],
     seed: int,
-    sweeps: int,
+    cycles: int,
     shapes: NDArray[np.int64],
     control: NDArray[np.int64],
 ) -> None: ...

@@ -13,13 +13,13 @@ from polyenum._kernels.sampling.animal cimport (
     coordinate,
     key_of,
 )
-from polyenum._kernels.sampling.chain cimport Chain, start, sweep
+from polyenum._kernels.sampling.chain cimport Sampler, start, cycle
 
 
 def walk(const int64_t[:, :, ::1] neighbours, const int64_t[:, :, ::1] moves, int kind_count,
-         const int64_t[:, ::1] first, uint64_t seed, int sweeps, int64_t[:, :, ::1] shapes,
+         const int64_t[:, ::1] first, uint64_t seed, int cycles, int64_t[:, :, ::1] shapes,
          const int64_t[::1] control):
-    """Run one chain from the `first` shape, and fill a row of `shapes` after each so many sweeps.
+    """Run one chain from the `first` shape, and fill a row of `shapes` after each so many cycles.
 
     The last axis of each array is a site. `neighbours` has a row for each class. A row of `moves`
     holds the images of a step along each axis, then of each class's cell. The identity comes first,
@@ -32,7 +32,7 @@ def walk(const int64_t[:, :, ::1] neighbours, const int64_t[:, :, ::1] moves, in
             and 1 <= kind_count <= moves.shape[0] <= MOST_MOVES and moves.shape[1] == 3 + classes
             and neighbours.shape[2] == moves.shape[2] == first.shape[1] == shapes.shape[2] == 4):
         raise ValueError("the tables belong to another chain")
-    cdef Chain* chain = <Chain*>calloc(1, sizeof(Chain))
+    cdef Sampler* chain = <Sampler*>calloc(1, sizeof(Sampler))
     if chain == NULL:
         raise MemoryError()
     with nogil:
@@ -50,10 +50,10 @@ def walk(const int64_t[:, :, ::1] neighbours, const int64_t[:, :, ::1] moves, in
             chain.kept[i] = key_of(&first[i, 0])
         start(chain)
         for row in range(shapes.shape[0]):
-            for _ in range(sweeps):
+            for _ in range(cycles):
                 if is_set(&control[STOP]):
                     break
-                sweep(chain)
+                cycle(chain)
             for i in range(order):
                 for j in range(3):
                     shapes[row, i, j] = coordinate(chain.kept[i], chain.kept[0], j)

@@ -1,13 +1,13 @@
 # A Markov chain on the shapes of one order. docs/sampling.md argues its detailed balance.
 #
 # A step moves one cell, or cuts off a branch and joins it elsewhere. Steps keep the uniform
-# distribution on fixed shapes. A *sweep* is as many steps as there are cells, and is then kept or
+# distribution on fixed shapes. A *cycle* is as many steps as there are cells, and is then kept or
 # undone so as to weigh each shape by its symmetries, which makes the shapes of a kind uniform.
 #
 # Invariant: the shape is connected. Every limit on a step's effort is drawn without looking at the
 # shape, or is the same for the step that undoes it.
 #
-# Cost: a sweep of n cells takes time of the order of n ** 1.5.
+# Cost: a cycle of n cells takes time of the order of n ** 1.5.
 
 from libc.math cimport sqrt
 from libc.stdint cimport int16_t, uint64_t
@@ -39,7 +39,7 @@ cdef struct Flood:
     int16_t[MOST_CELLS] cells
 
 
-cdef struct Chain:
+cdef struct Sampler:
     Animal animal
     uint64_t random
     int move_count
@@ -48,11 +48,11 @@ cdef struct Chain:
     Flood branch
     Flood probe
     uint64_t[MOST_CELLS] places  # for the cells of `probe`
-    uint64_t[MOST_CELLS] kept  # the keys before this sweep
+    uint64_t[MOST_CELLS] kept  # the keys before this cycle
     int weight  # the symmetries of `kept`
 
 
-cdef inline int below(Chain* chain, int limit) noexcept nogil:
+cdef inline int below(Sampler* chain, int limit) noexcept nogil:
     """A random number, by Steele, Lea and Flood's SplitMix64."""
     chain.random += 0x9E3779B97F4A7C15ULL
     cdef uint64_t bits = chain.random
@@ -97,7 +97,7 @@ cdef inline int contacts(const Animal* animal, uint64_t key, int barred, int* fo
     return count
 
 
-cdef inline bint are_joined(Chain* chain, const int* cells, int count, int barred,
+cdef inline bint are_joined(Sampler* chain, const int* cells, int count, int barred,
                             int effort) noexcept nogil:
     """Whether a flood from the first cell reaches the others within so many cells."""
     cdef int i, index = 0
@@ -111,7 +111,7 @@ cdef inline bint are_joined(Chain* chain, const int* cells, int count, int barre
     return True
 
 
-cdef inline void move_cell(Chain* chain) noexcept nogil:
+cdef inline void move_cell(Sampler* chain) noexcept nogil:
     cdef Animal* animal = &chain.animal
     cdef int[MOST_DEGREE] old, new
     cdef int cell = below(chain, animal.order)
@@ -129,7 +129,7 @@ cdef inline void move_cell(Chain* chain) noexcept nogil:
         shift_cell(animal, cell, key)
 
 
-cdef inline bint is_clear(const Chain* chain, uint64_t key, int host) noexcept nogil:
+cdef inline bint is_clear(const Sampler* chain, uint64_t key, int host) noexcept nogil:
     """Whether a site is off the trunk, and touches no cell of it but the host."""
     cdef int direction, cell = cell_at(&chain.animal, key)
     if cell != NONE and not has(&chain.branch, cell):
@@ -141,7 +141,7 @@ cdef inline bint is_clear(const Chain* chain, uint64_t key, int host) noexcept n
     return True
 
 
-cdef inline bint join(Chain* chain, int joint) noexcept nogil:
+cdef inline bint join(Sampler* chain, int joint) noexcept nogil:
     """Try one place for the branch that hangs from a joint, and return whether it went there."""
     cdef Animal* animal = &chain.animal
     cdef int index = 0, host = below(chain, animal.order)
@@ -166,7 +166,7 @@ cdef inline bint join(Chain* chain, int joint) noexcept nogil:
     return True
 
 
-cdef inline void move_branch(Chain* chain) noexcept nogil:
+cdef inline void move_branch(Sampler* chain) noexcept nogil:
     cdef Animal* animal = &chain.animal
     cdef int index = 0, joint = below(chain, animal.order)
     cdef int root = cell_at(animal, beside(animal, animal.keys[joint], below(chain, animal.degree)))
@@ -186,13 +186,13 @@ cdef inline void move_branch(Chain* chain) noexcept nogil:
             return
 
 
-cdef inline void start(Chain* chain) noexcept nogil:
+cdef inline void start(Sampler* chain) noexcept nogil:
     """From the shape in `kept`."""
     load(&chain.animal, chain.kept)
     chain.weight = symmetries(&chain.animal, chain.moves, chain.kind_count)
 
 
-cdef inline void sweep(Chain* chain) noexcept nogil:
+cdef inline void cycle(Sampler* chain) noexcept nogil:
     for _ in range(chain.animal.order):
         if below(chain, 2):
             move_cell(chain)

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from polyenum._kernels.common.constants cimport STOP
 from polyenum._kernels.common.dealer cimport Dealer
 from polyenum._kernels.superforms.search cimport (
-    BANNED, Level, Options, Placement, Search, visit,
+    BANNED, Level, Choices, Placement, Union, visit,
 )
 
 
@@ -19,11 +19,11 @@ def unions(const uint8_t[::1] grid, const int32_t[::1] root, const int32_t[::1] 
     `placements` has the bytes of those of each shape in turn, and `ends` says where each shape's
     end. None may leave the grid.
     """
-    cdef Search search
+    cdef Union search
     cdef list found = []
     cdef Py_ssize_t i, start = 0, shapes = ends.shape[0], levels = order - root.shape[0] + 2
     cdef Py_ssize_t room = ends[shapes - 1]
-    cdef Py_ssize_t each = shapes * sizeof(Options) + 2 * room * sizeof(Placement)
+    cdef Py_ssize_t each = shapes * sizeof(Choices) + 2 * room * sizeof(Placement)
     if not (0 <= share < shares and levels >= 2):
         raise ValueError("share or order out of range")
     search.levels = <Level*>malloc(
@@ -32,7 +32,7 @@ def unions(const uint8_t[::1] grid, const int32_t[::1] root, const int32_t[::1] 
         raise MemoryError()
     cdef char* block = <char*>(search.levels + levels)
     for i in range(levels):
-        search.levels[i].shapes = <Options*>(block + i * each)
+        search.levels[i].shapes = <Choices*>(block + i * each)
         search.levels[i].placements = <Placement*>(search.levels[i].shapes + shapes)
         search.levels[i].barred = search.levels[i].placements + room
     search.cells = <int32_t*>(block + levels * each)
@@ -42,7 +42,7 @@ def unions(const uint8_t[::1] grid, const int32_t[::1] root, const int32_t[::1] 
     memcpy(search.cells, &root[0], root.shape[0] * sizeof(int32_t))
     search.levels.pending, search.levels.bars = shapes, 0
     for i in range(shapes):
-        search.levels.shapes[i] = Options(
+        search.levels.shapes[i] = Choices(
             <const Placement*>&placements[0] + start, ends[i] - start, 0)
         start = ends[i]
     for i in range(BANNED):

@@ -31,19 +31,19 @@ cdef struct Placement:
     int16_t leads  # 0 if a symmetry of the root takes it to an earlier one
     int32_t lacks
 
-cdef struct Options:  # the placements of one shape
+cdef struct Choices:  # the placements of one shape
     const Placement* first
     int count
     double work
 
 cdef struct Level:  # what a node keeps for its children
-    Options* shapes
+    Choices* shapes
     Placement* placements
     Placement* barred
     int pending  # shapes
     int bars
 
-cdef struct Search:
+cdef struct Union:
     uint8_t* grid
     const int32_t* offsets  # the first is 0
     int order
@@ -58,7 +58,7 @@ cdef struct Search:
     void* found  # a list
 
 
-cdef inline int sift(const Search* search, const Placement* given, int count,
+cdef inline int sift(const Union* search, const Placement* given, int count,
                      Placement* kept) noexcept nogil:
     """Keep the placements that can still be completed. -1 if one is complete."""
     cdef int spare = min(search.order - search.size, BANNED - 1), total = 0, i, j, lacks
@@ -76,7 +76,7 @@ cdef inline int sift(const Search* search, const Placement* given, int count,
     return total
 
 
-cdef inline void mark(Search* search, const Placement* placement, uint8_t state, int32_t* trail,
+cdef inline void mark(Union* search, const Placement* placement, uint8_t state, int32_t* trail,
                       int* length) noexcept nogil:
     """Give the free cells of a placement a state, and add them to a trail."""
     cdef int i, site
@@ -87,17 +87,17 @@ cdef inline void mark(Search* search, const Placement* placement, uint8_t state,
             length[0] += 1
 
 
-cdef inline void release(Search* search, const int32_t* trail, int* length,
+cdef inline void release(Union* search, const int32_t* trail, int* length,
                          int kept) noexcept nogil:
     while length[0] > kept:
         length[0] -= 1
         search.grid[trail[length[0]]] = FREE
 
 
-cdef inline bint sift_shapes(Search* search, Level* above, Level* level, int most) noexcept nogil:
+cdef inline bint sift_shapes(Union* search, Level* above, Level* level, int most) noexcept nogil:
     """List the shapes that are not yet contained, hardest first. False if one cannot be."""
     cdef Placement* kept = level.placements
-    cdef Options options
+    cdef Choices options
     cdef int i, j, count
     level.pending = 0
     for i in range(above.pending):
@@ -111,7 +111,7 @@ cdef inline bint sift_shapes(Search* search, Level* above, Level* level, int mos
                     above.shapes[j] = above.shapes[j - 1]
                 above.shapes[0] = options
                 return False
-            options = Options(kept, count, 0)
+            options = Choices(kept, count, 0)
             for j in range(count):
                 options.work += search.work[kept[j].lacks]
             kept, j = kept + count, level.pending
@@ -123,12 +123,12 @@ cdef inline bint sift_shapes(Search* search, Level* above, Level* level, int mos
     return True
 
 
-cdef inline int report(const Search* search) except -1 with gil:
+cdef inline int report(const Union* search) except -1 with gil:
     (<list>search.found).append([search.cells[i] for i in range(search.size)])
     return 0
 
 
-cdef inline int branch(Search* search, int depth, Options options) except -1 nogil:
+cdef inline int branch(Union* search, int depth, Choices options) except -1 nogil:
     """Add each placement in turn, from those that lack least: they bar the most."""
     cdef Level* level = &search.levels[depth + 1]
     cdef const Placement* placement
@@ -149,7 +149,7 @@ cdef inline int branch(Search* search, int depth, Options options) except -1 nog
     return 0
 
 
-cdef inline int visit(Search* search, int depth) except -1 nogil:
+cdef inline int visit(Union* search, int depth) except -1 nogil:
     cdef Level* above = &search.levels[depth]
     cdef Level* level = above + 1
     cdef int bans = search.bans, i

@@ -34,7 +34,7 @@ cdef struct Level:
     int dead  # before that was laid
 
 
-cdef struct Torus:
+cdef struct Tiler:
     int width, height, shift, classes
     int size  # of the shape
     int area, placements, goals, dead
@@ -54,7 +54,7 @@ cdef struct Torus:
     const int64_t* stop
 
 
-cdef inline int wrapped(const Torus* torus, int x, int y) noexcept nogil:
+cdef inline int wrapped(const Tiler* torus, int x, int y) noexcept nogil:
     if 0 <= x < torus.width and 0 <= y < torus.height:
         return y * torus.width + x
     cdef int turns = y // torus.height - (y % torus.height < 0)
@@ -62,16 +62,16 @@ cdef inline int wrapped(const Torus* torus, int x, int y) noexcept nogil:
     return (y - turns * torus.height) * torus.width + (x + torus.width if x < 0 else x)
 
 
-cdef inline int number(const Torus* torus, int x, int y, const int32_t* site) noexcept nogil:
+cdef inline int number(const Tiler* torus, int x, int y, const int32_t* site) noexcept nogil:
     return wrapped(torus, x + site[0], y + site[1]) * torus.classes + site[2]
 
 
-cdef inline int placement_at(const Torus* torus, int x, int y, int form) noexcept nogil:
+cdef inline int placement_at(const Tiler* torus, int x, int y, int form) noexcept nogil:
     """Or -1, if that is not listed."""
     return torus.in_slot[form * torus.width * torus.height + wrapped(torus, x, y)] - 1
 
 
-cdef bint overlaps_itself(Torus* torus, const int32_t* form, int mark) noexcept nogil:
+cdef bint overlaps_itself(Tiler* torus, const int32_t* form, int mark) noexcept nogil:
     cdef Cell* cell
     cdef int i
     for i in range(torus.size):
@@ -82,7 +82,7 @@ cdef bint overlaps_itself(Torus* torus, const int32_t* form, int mark) noexcept 
     return False
 
 
-cdef void place(Torus* torus, const int32_t* form, int slot, const uint8_t* wanted) noexcept nogil:
+cdef void place(Tiler* torus, const int32_t* form, int slot, const uint8_t* wanted) noexcept nogil:
     """List a form's placements that meet a wanted cell. Its slots start at `slot`."""
     cdef int x, y, i
     cdef int* own
@@ -101,7 +101,7 @@ cdef void place(Torus* torus, const int32_t* form, int slot, const uint8_t* want
     torus.work += 2 * <int64_t>torus.width * torus.height * torus.size
 
 
-cdef void index(Torus* torus, const uint8_t* wanted) noexcept nogil:
+cdef void index(Tiler* torus, const uint8_t* wanted) noexcept nogil:
     cdef int i, total = 0
     cdef Cell* cell
     for i in range(torus.placements * torus.size):
@@ -118,7 +118,7 @@ cdef void index(Torus* torus, const uint8_t* wanted) noexcept nogil:
         cell.end += 1
 
 
-cdef inline void recount(Torus* torus, int placement, int change) noexcept nogil:
+cdef inline void recount(Tiler* torus, int placement, int change) noexcept nogil:
     cdef int i, size = torus.size
     cdef const int* own = torus.covers + placement * size
     cdef int* counts = torus.counts
@@ -127,14 +127,14 @@ cdef inline void recount(Torus* torus, int placement, int change) noexcept nogil
         counts[own[i]] += change
 
 
-cdef inline void kill(Torus* torus, int placement) noexcept nogil:
+cdef inline void kill(Tiler* torus, int placement) noexcept nogil:
     if not torus.is_dead[placement]:
         recount(torus, placement, -1)
         torus.trail[torus.dead] = placement
         torus.dead += 1
 
 
-cdef void lay(Torus* torus, int placement) noexcept nogil:
+cdef void lay(Tiler* torus, int placement) noexcept nogil:
     cdef int i, at, other, before = torus.dead
     cdef Cell* cell
     for i in range(torus.size):
@@ -152,7 +152,7 @@ cdef void lay(Torus* torus, int placement) noexcept nogil:
     torus.work += torus.goals + 4 * torus.banned + 2 * (torus.dead - before) * <int64_t>torus.size
 
 
-cdef void lift(Torus* torus, const Level* level) noexcept nogil:
+cdef void lift(Tiler* torus, const Level* level) noexcept nogil:
     cdef int i, placement = torus.over[level.at - 1]
     for i in range(torus.size):
         torus.cells[torus.covers[placement * torus.size + i]].is_covered = False
@@ -161,7 +161,7 @@ cdef void lift(Torus* torus, const Level* level) noexcept nogil:
         recount(torus, torus.trail[torus.dead], 1)
 
 
-cdef int hardest(const Torus* torus) noexcept nogil:
+cdef int hardest(const Tiler* torus) noexcept nogil:
     """The wanted cell to cover next, or -1 if all are covered."""
     cdef int i, own, best = -1
     cdef int64_t count = 1, failures = 0
@@ -175,7 +175,7 @@ cdef int hardest(const Torus* torus) noexcept nogil:
     return best
 
 
-cdef int search(Torus* torus, int64_t most_work) noexcept nogil:
+cdef int search(Tiler* torus, int64_t most_work) noexcept nogil:
     """The number of copies that complete a cover, or -1. They lie in the levels from 1."""
     cdef Level* level = torus.levels
     cdef Cell* cell
@@ -220,7 +220,7 @@ def cover(const int32_t[:, :, ::1] forms, const uint8_t[:, :, ::1] wanted, int s
     the first of form 0. `bans` holds the same of the neighbours that each form may not have, when
     it lies at the origin.
     """
-    cdef Torus torus
+    cdef Tiler torus
     cdef int form, placement, depth, slots = wanted.shape[0] * wanted.shape[1]
     torus.height, torus.width, torus.classes = wanted.shape[0], wanted.shape[1], wanted.shape[2]
     torus.shift, torus.size, torus.stop = shift, forms.shape[1], &control[STOP]

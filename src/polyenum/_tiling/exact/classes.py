@@ -16,7 +16,7 @@ from fractions import Fraction
 from polyenum._running import new_control
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced
-from polyenum._tiling.exact.search import Search
+from polyenum._tiling.exact.search import Backtracker
 from polyenum._tiling.exact.solving import LARGE, PROBE
 
 Images = Sequence[int]  # of each placement, or -1 for none
@@ -66,7 +66,7 @@ def _narrowed(cover: Cover, whole: Cover, images: Images) -> Cover | None:
             narrow.bounds[known[column]] = max(low, least), min(high, most)
     if any(least > most for least, most in narrow.bounds) or narrow.is_hopeless:
         return None
-    search = Search(narrow)
+    search = Backtracker(narrow)
     is_barren = narrow.memory <= LARGE and search.first(None, PROBE, new_control()) is None
     return None if is_barren and search.finished else narrow
 

@@ -9,7 +9,7 @@ from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import Share
 from polyenum._tiling.exact.cover import Cover
-from polyenum._tiling.exact.search import ENDLESS, Check, Search
+from polyenum._tiling.exact.search import ENDLESS, Backtracker, Check
 from polyenum._tiling.exact.solving import LARGE, PROBE, SLICE, WHOLE, shares_of
 from polyenum._tiling.exact.sweep import sweeper
 
@@ -29,7 +29,7 @@ def at_once(searched: Cover, swept: Cover, runner: Runner) -> int | None:
         try:
             found = sweeper(swept, control)[0].count(BRIEF_SWEEP, control)
             if found is None and searched.memory <= LARGE:
-                search = Search(searched)
+                search = Backtracker(searched)
                 total = search.count(BRIEF_SEARCH, control)
                 return total if search.finished else None
         except MemoryError:
@@ -55,7 +55,7 @@ def _sweep(cover: Cover, control: Control) -> int:
 
 
 def _count(cover: Cover, check: Check | None, share: Share, control: Control) -> int:
-    search, total = Search(cover, share), 0
+    search, total = Backtracker(cover, share), 0
     while not (search.finished or control[STOP]):
         if check is None:
             total += search.count(SLICE, control, quickly=True)
@@ -65,16 +65,16 @@ def _count(cover: Cover, check: Check | None, share: Share, control: Control) ->
     return total
 
 
-def _dealt(cover: Cover, _check: Check | None, share: Share) -> str | None:
+def _share_digest(cover: Cover, _check: Check | None, share: Share) -> str | None:
     return _tree_digest(cover, share.depth) if share.shares > 1 else None
 
 
 @lru_cache(maxsize=4)
 def _tree_digest(cover: Cover, depth: int) -> str:
     """Of how far a short search of one share gets, which another tree would change."""
-    search = Search(cover, Share(depth, 1, 7))
+    search = Backtracker(cover, Share(depth, 1, 7))
     return digest(search.count(PROBE, new_control()), round(search.share_done * 2**40))
 
 
 _SWEEP = TaskKind("cover-sweep", 1, _sweep)
-_SHARE = TaskKind("cover-share", 1, _count, _dealt)
+_SHARE = TaskKind("cover-share", 1, _count, _share_digest)

@@ -38,7 +38,7 @@ def paced(items: Sequence[Item], step: int = 512) -> Iterable[Item]:
         return items
 
     def part(start: int) -> Sequence[Item]:
-        runner._check_time()
+        runner.check_time()
         return items[start : start + step]
 
     return itertools.chain.from_iterable(map(part, range(0, len(items), step)))

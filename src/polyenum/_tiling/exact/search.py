@@ -1,4 +1,4 @@
-"""Walks through the solutions of an exact-cover problem that can be paused and resumed."""
+"""Searches for the solutions of an exact-cover problem, which can be paused and resumed."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from polyenum._tiling.exact.sweep import sweeper
 # Says whether the placements of a solution keep the rules that the search does not know.
 Check = Callable[[Sequence[int], Control], bool]
 
-BATCH = 128  # solutions between looks at a walk
-DIVE_MEMORY = 1 << 30  # bytes: the kernel's largest table of dead states, while it grows
+BATCH = 128  # solutions between looks at a search
+FRONTIER_MEMORY = 1 << 30  # bytes: the kernel's largest table of dead states, while it grows
 ENDLESS = 1 << 62
 
 
-class Walk:
+class ExactSearch:
     """Its kernel is made when it first runs. A seed shuffles the options."""
 
     def __init__(self, cover: Cover, seed: Sequence[int] | None = None) -> None:
@@ -83,7 +83,7 @@ class Walk:
         return total
 
 
-class Search(Walk):
+class Backtracker(ExactSearch):
     """Backtracks on the item with the fewest options."""
 
     def __init__(
@@ -114,7 +114,7 @@ class Search(Walk):
         return found
 
 
-class Dive(Walk):
+class FrontierSearch(ExactSearch):
     """Takes the sweep's steps depth first, and remembers the states that led nowhere."""
 
     def __init__(self, cover: Cover, seed: Sequence[int] | None = None) -> None:
@@ -123,7 +123,7 @@ class Dive(Walk):
 
     @property
     def memory(self) -> int:
-        return DIVE_MEMORY
+        return FRONTIER_MEMORY
 
     def _make(
         self, control: Control, random: np.random.Generator | None
@@ -133,4 +133,4 @@ class Dive(Walk):
 
 def first_solution(cover: Cover, control: Control) -> list[int] | None:
     """The options of one solution, found on the calling thread."""
-    return Search(cover).first(None, ENDLESS, control)
+    return Backtracker(cover).first(None, ENDLESS, control)

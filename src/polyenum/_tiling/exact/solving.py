@@ -15,16 +15,16 @@ from polyenum._running import Control, Runner, Task
 from polyenum._running.shares import WHOLE_TREE, Share, deal
 from polyenum._running.task import Result
 from polyenum._tiling.exact.cover import Cover
-from polyenum._tiling.exact.search import BATCH, Check, Dive, Search, Walk
+from polyenum._tiling.exact.search import BATCH, Backtracker, Check, ExactSearch, FrontierSearch
 
 SLICE = 50_000  # nodes between looks at a search
 PROBE = 5_000  # a search of at most this many nodes is not divided
 TOP_NODES = 64  # for each share, above the depth at which nodes are dealt out
 STREAMS = 8  # that a listing interleaves, however many workers there are
 LARGE = 1 << 25  # bytes in a search that is too large to hold once for each stream
-HUGE = 1 << 32  # bytes in a search that is left to the dive
+HUGE = 1 << 32  # bytes in a search that is left to the frontier search
 RESTARTS = 3  # in a round, beside one slice of the search that goes on to the end
-DIVE_PACE = 60  # nodes of the dive for each node of a restart, so that it has half of the time
+FRONTIER_PACE = 60  # its nodes for each node of a restart, so that it has half of the time
 
 WHOLE = 1_000_000  # the units of progress in a whole search
 
@@ -37,21 +37,21 @@ class Forms(NamedTuple):
 
     whole: Cover  # for searches that are shuffled
     reduced: Cover  # for the search that runs to the end
-    swept: Cover | None  # for the dive, if it may help
+    swept: Cover | None  # for the frontier search, if it may help
     check: Check | None
 
 
-def _task(walk: Walk, function: Callable[..., Result], *arguments: object) -> Task[Result]:
-    return Task(function, arguments, WHOLE, walk.memory)
+def _task(search: ExactSearch, function: Callable[..., Result], *arguments: object) -> Task[Result]:
+    return Task(function, arguments, WHOLE, search.memory)
 
 
 def _deal_depth(cover: Cover, shares: int, control: Control) -> int | None:
     """A depth with enough nodes to deal out evenly, or None if the search is small."""
-    probe = Search(cover)
+    probe = Backtracker(cover)
     probe.count(PROBE, control)
     depth = 1
     while not probe.finished and depth < len(cover.bounds) and not control[STOP]:
-        top = Search(cover, Share(depth, 0, 2**31 - 1))  # its turn never comes
+        top = Backtracker(cover, Share(depth, 0, 2**31 - 1))  # its turn never comes
         top.count(TOP_NODES * shares, control)
         if not top.finished:
             return depth
@@ -69,39 +69,39 @@ def shares_of(cover: Cover, shares: int, runner: Runner) -> list[Share]:
 def listing(forms: Forms, runner: Runner) -> Generator[Placements, None, None]:
     """The placements of each solution of the reduced form, lazily."""
     cover, check = forms.reduced, forms.check
-    walks: list[Walk] = []
+    searches: list[ExactSearch] = []
     if forms.swept:
         # The method that finds the first solution lists the rest.
         if (won := Race(forms).find(runner, restarts=False)) is None:
             return
-        if isinstance(won.walk, Dive) or cover.memory > LARGE:
-            walks, cover = [won.walk], won.walk.cover
+        if isinstance(won.search, FrontierSearch) or cover.memory > LARGE:
+            searches, cover = [won.search], won.search.cover
             yield won.placements
-    if not walks:
+    if not searches:
         streams = 1 if cover.memory > LARGE else STREAMS
-        walks = [Search(cover, share) for share in shares_of(cover, streams, runner)]
+        searches = [Backtracker(cover, share) for share in shares_of(cover, streams, runner)]
 
     def rounds() -> Iterator[tuple[list[Task[list[list[int]]]], float]]:
         most = 1  # the first solution should not wait for many
-        while going := [walk for walk in walks if not walk.finished]:
-            done = sum(walk.share_done for walk in walks) / len(walks)
-            yield [_task(walk, walk.passing, check, most, SLICE) for walk in going], done
+        while going := [search for search in searches if not search.finished]:
+            done = sum(search.share_done for search in searches) / len(searches)
+            yield [_task(search, search.passing, check, most, SLICE) for search in going], done
             most = min(2 * most, BATCH)
 
     for found in runner.rounds(rounds()):
         yield from map(cover.placements, found)
 
 
-class Found(NamedTuple):
+class Winner(NamedTuple):
     placements: Placements
-    walk: Walk  # that found them, and can go on
+    search: ExactSearch  # that found them, and can go on
 
 
 class _Racer:
-    """A walk that others can do without, so it leaves the race if it runs out of memory."""
+    """A search that others can do without, so it leaves the race if it runs out of memory."""
 
-    def __init__(self, walk: Walk) -> None:
-        self.walk = walk
+    def __init__(self, search: ExactSearch) -> None:
+        self.search = search
         self.failure: MemoryError | None = None
 
     def run(self, method: Callable[..., Outcome], *arguments: object) -> Outcome | None:
@@ -113,25 +113,27 @@ class _Racer:
 
 
 class Race:
-    """A search that runs to the end, and perhaps a dive. Either can tell that there is no more."""
+    """A backtracker and perhaps a frontier search, in turns. Each alone is exhaustive."""
 
     def __init__(self, forms: Forms, seed: int | None = None) -> None:
         self._forms, self._seed = forms, seed
         seeds = None if seed is None else [seed]
-        self._steady = _Racer(Search(forms.reduced if seed is None else forms.whole, seed=seeds))
-        self._dive = _Racer(Dive(forms.swept, seeds)) if forms.swept else None
+        self._steady = _Racer(
+            Backtracker(forms.reduced if seed is None else forms.whole, seed=seeds)
+        )
+        self._frontier = _Racer(FrontierSearch(forms.swept, seeds)) if forms.swept else None
         self._unit = max(SLICE // 2, len(forms.whole.options))
-        if forms.whole.memory > HUGE and self._dive:
+        if forms.whole.memory > HUGE and self._frontier:
             self._steady.failure = MemoryError("the puzzle has too many placements")
 
     @property
     def finished(self) -> bool:
-        return any(racer.walk.finished for racer in (self._steady, self._dive) if racer)
+        return any(racer.search.finished for racer in (self._steady, self._frontier) if racer)
 
     def _rounds(self, most: int | None) -> Iterator[tuple[int, list[tuple[_Racer, int]]]]:
         """Each round's number, and who runs in it for how many nodes. Most puzzles end in round
         0, which is the search's alone unless just making that would take long."""
-        leads = self._dive if self._forms.whole.memory > LARGE else None
+        leads = self._frontier if self._forms.whole.memory > LARGE else None
         for number in itertools.count() if most is None else range(most):
             if self.finished:
                 return
@@ -139,15 +141,15 @@ class Race:
             turns = [(self._steady, nodes * (RESTARTS if number else 1))] * bool(
                 number or not leads
             )
-            if self._dive and (number or leads):
-                turns.append((self._dive, DIVE_PACE * nodes))
-            if all(racer.failure for racer in (self._steady, self._dive) if racer):
+            if self._frontier and (number or leads):
+                turns.append((self._frontier, FRONTIER_PACE * nodes))
+            if all(racer.failure for racer in (self._steady, self._frontier) if racer):
                 raise self._steady.failure or MemoryError()
             yield number, turns
 
     def find(
         self, runner: Runner, most_rounds: int | None = None, restarts: bool = True
-    ) -> Found | None:
+    ) -> Winner | None:
         """One solution, or None if there is none or the rounds are over.
 
         An early bad choice can hold a search for ages, so shuffled searches are restarted on
@@ -155,19 +157,19 @@ class Race:
         """
         whole, check = self._forms.whole, self._forms.check
 
-        def attempt(racer: _Racer, nodes: int, control: Control) -> Found | None:
-            walk = racer.walk
-            chosen = racer.run(walk.first, check, nodes, control)
-            return None if chosen is None else Found(walk.cover.placements(chosen), walk)
+        def attempt(racer: _Racer, nodes: int, control: Control) -> Winner | None:
+            search = racer.search
+            chosen = racer.run(search.first, check, nodes, control)
+            return None if chosen is None else Winner(search.cover.placements(chosen), search)
 
-        def rounds() -> Iterator[tuple[list[Task[Found | None]], float]]:
+        def rounds() -> Iterator[tuple[list[Task[Winner | None]], float]]:
             for number, turns in self._rounds(most_rounds):
                 if restarts and number and not self._steady.failure:
                     seeds = ([self._seed or 0, number, i] for i in range(RESTARTS))
                     nodes = self._unit * _luby(number)
-                    turns += [(_Racer(Search(whole, seed=seed)), nodes) for seed in seeds]
-                tasks = [_task(racer.walk, attempt, racer, nodes) for racer, nodes in turns]
-                yield tasks, self._steady.walk.share_done
+                    turns += [(_Racer(Backtracker(whole, seed=seed)), nodes) for seed in seeds]
+                tasks = [_task(racer.search, attempt, racer, nodes) for racer, nodes in turns]
+                yield tasks, self._steady.search.share_done
 
         return next(filter(None, runner.rounds(rounds())), None)
 
@@ -176,15 +178,18 @@ class Race:
         totals: dict[_Racer, int] = {}
 
         def attempt(racer: _Racer, nodes: int, control: Control) -> int:
-            if runner.max_memory and self._dive:  # each keeps its tables between turns
+            if runner.max_memory and self._frontier:  # each keeps its tables between turns
                 control[MEMORY] = min(int(control[MEMORY]), runner.max_memory // 2)
             total = totals.get(racer, 0)
-            more = racer.run(racer.walk.tally, self._forms.check, most - total, nodes, control)
+            more = racer.run(racer.search.tally, self._forms.check, most - total, nodes, control)
             totals[racer] = total = total + (more or 0)
             return total
 
         rounds = (
-            ([_task(r.walk, attempt, r, nodes) for r, nodes in turns], self._steady.walk.share_done)
+            (
+                [_task(r.search, attempt, r, nodes) for r, nodes in turns],
+                self._steady.search.share_done,
+            )
             for _, turns in self._rounds(None)
         )
         if any(total >= most for total in runner.rounds(rounds)):

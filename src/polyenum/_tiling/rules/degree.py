@@ -82,7 +82,7 @@ class Degree(Rule):
         if 2 * fewest > most * vertices:
             room = most * vertices // 2
             return f"The vertices have room for {room} sticks, but the pieces have {fewest}."
-        if least == most and layout.lattice.of_sticks and layout.lattice.classes == 2:
+        if least == most and layout.lattice.classes == 2:  # level and upright sticks
             return _parity_objection(layout, ends, least)
         return None
 

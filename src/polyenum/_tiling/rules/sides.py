@@ -17,11 +17,17 @@ from collections.abc import Sequence
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.layout import Layout
-from polyenum._tiling.rules.walks import Run
+from polyenum._tiling.rules.walks import Run, Walks
 
 # Counter-clockwise, with each corner just after the step of the same number.
 STEPS = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 CORNERS = [(1, 1), (0, 1), (0, 0), (1, 0)]
+
+
+def has_sides(layout: Layout, walks: Walks) -> bool:
+    """Whether a loop takes just those steps, and in the plane, where it has an inside."""
+    offsets = [set(own) for own in walks.offsets]
+    return not layout.board.torus and offsets == [{(x, y, 0, 0) for x, y in STEPS}]
 
 
 def with_sides(layout: Layout, routed: Cover, runs: Sequence[Run]) -> Cover:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from polyenum._lattices import Point
+from polyenum._lattices import CellType, Point
 from polyenum._tiling.layout import Layout
 
 Node = TypeVar("Node", bound=Hashable)
@@ -14,7 +14,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 def stick_ends(layout: Layout, rule: object) -> list[tuple[Point, Point]]:
     """The two vertices of each cell. On a narrow torus they may be equal, or another's too."""
-    if not layout.lattice.of_sticks:
+    if layout.lattice.cell_type is not CellType.STICK:
         raise ValueError(
             f"{type(rule).__name__} needs a board of sticks, not of {layout.lattice.family} cells"
         )

@@ -14,13 +14,14 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from polyenum._checks.arguments import one_of, whole_number
+from polyenum._lattices import CellType
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced
 from polyenum._tiling.exact.search import first_solution
 from polyenum._tiling.layout import Layout
 from polyenum._tiling.rules.base import Rule, Tours
-from polyenum._tiling.rules.sides import with_sides
+from polyenum._tiling.rules.sides import has_sides, with_sides
 from polyenum._tiling.rules.walks import MOST_CELLS, Run, Walks
 
 _WALKS: WeakKeyDictionary[Layout, dict[str, Walks]] = WeakKeyDictionary()
@@ -58,7 +59,7 @@ class Tour(Rule):
     def _walks(self, layout: Layout) -> Walks:
         known = _WALKS.setdefault(layout, {})
         if self.step not in known:
-            if layout.lattice.of_sticks:
+            if layout.lattice.cell_type is CellType.STICK:
                 raise ValueError("a Tour visits cells, not sticks; Chain joins sticks end to end")
             if any(len(piece.shape) > MOST_CELLS for piece in layout.pieces):
                 raise ValueError(f"a Tour takes pieces of at most {MOST_CELLS} cells")
@@ -76,8 +77,7 @@ class Tour(Rule):
         if cover.loops is not None or layout.optional:
             return cover
         routed, runs = self._routed(layout, cover)
-        flat = layout.lattice.of_squares and not layout.board.torus
-        if flat and self.step == "wazir" and self.loops == 1:
+        if self.loops == 1 and has_sides(layout, self._walks(layout)):
             return with_sides(layout, routed, runs)
         return _with_short_loops(layout, routed) if self.loops > 1 else routed
 

@@ -17,12 +17,14 @@ class Walks:
     """The steps that a wazir or a king may take between the numbered cells of a layout."""
 
     def __init__(self, layout: Layout, step: str) -> None:
-        lattice = layout.lattice
+        lattice, wrap = layout.lattice, layout.board._wrap
         shared = 1 if step == "king" else max(2, lattice.contact)
-        moves = [lattice.sharing(cls, tile, shared) for cls, tile in enumerate(lattice.tiles)]
+        self.offsets = [
+            lattice.sharing(cls, tile, shared) for cls, tile in enumerate(lattice.tiles)
+        ]
         self.steps: list[list[int]] = []
         for cell, (x, y, z, cls) in enumerate(layout.sites):
-            near = (layout.board._wrap((x + a, y + b, z + c, to)) for a, b, c, to in moves[cls])
+            near = (wrap((x + a, y + b, z + c, to)) for a, b, c, to in self.offsets[cls])
             self.steps.append(sorted({layout.number.get(site, cell) for site in near} - {cell}))
         self._runs: dict[tuple[int, ...], list[Run]] = {}
 
@@ -56,25 +58,25 @@ def _runs_of(graph: tuple[int, ...]) -> list[Run]:
     vertices = range(len(graph))
     around = [[other for other in vertices if near >> other & 1] for near in graph]
     # For each length: (the set of a path's vertices, its end) -> the set of its possible starts.
-    layers = [{(1 << vertex, vertex): 1 << vertex for vertex in vertices}]
+    by_length = [{(1 << vertex, vertex): 1 << vertex for vertex in vertices}]
     for _ in vertices[1:]:
         longer: dict[tuple[int, int], int] = defaultdict(int)
-        for (seen, end), starts in layers[-1].items():
+        for (seen, end), starts in by_length[-1].items():
             for other in around[end]:
                 if not seen >> other & 1:
                     longer[seen | 1 << other, other] |= starts
-        layers.append(longer)
+        by_length.append(longer)
 
     def traced(start: int, end: int, seen: int) -> Run:
         path = [end]
-        for layer in layers[-2::-1]:
+        for paths in by_length[-2::-1]:
             seen ^= 1 << path[-1]
-            path.append(next(v for v in around[path[-1]] if layer.get((seen, v), 0) >> start & 1))
+            path.append(next(v for v in around[path[-1]] if paths.get((seen, v), 0) >> start & 1))
         return tuple(reversed(path))
 
     return [
         traced(start, end, seen)
-        for (seen, end), starts in layers[-1].items()
+        for (seen, end), starts in by_length[-1].items()
         for start in vertices
         if starts >> start & 1
     ]
