@@ -9,8 +9,9 @@ import pytest
 import polyenum as pe
 from polyenum._cli import main
 from polyenum._lattices import FAMILIES
-from polyenum._rendering.figure import figure, items
-from polyenum._rendering.text import grid_rows, unicode_rows
+from polyenum._rendering.figure import boxed
+from polyenum._rendering.painters import painter_of
+from polyenum._rendering.text import grid_rows
 
 DOCS = Path(__file__).parents[2] / "docs"
 STICKS = [family for family, lattice in FAMILIES.items() if lattice.of_sticks]
@@ -18,7 +19,7 @@ RED, BLUE = "#ff0000", "#0000ff"
 
 
 def drawn(shape):
-    return items(shape._lattice, [(shape._sites(), RED)])
+    return painter_of(shape._lattice).items([(shape._sites(), RED)])
 
 
 def area(loop):
@@ -52,15 +53,15 @@ def test_sticks_have_true_lengths_and_a_dot_at_each_end_only(family):
 def test_hidden_faces_are_left_out_and_near_ones_come_last():
     cube = FAMILIES["polycube"]
     block = [(x, y, z, 0) for x in range(3) for y in range(3) for z in range(3)]
-    assert len(items(cube, [(block, RED)])) == 27
+    assert len(painter_of(cube).items([(block, RED)])) == 27
     near = ([(1, 1, 1, 0)], BLUE)
-    assert items(cube, [near, ([(0, 0, 0, 0)], RED)]) == items(cube, [near])
-    faces = items(cube, [near, ([(0, 0, 1, 0)], RED)])
-    assert faces[-3:] == items(cube, [near]) != faces
+    assert painter_of(cube).items([near, ([(0, 0, 0, 0)], RED)]) == painter_of(cube).items([near])
+    faces = painter_of(cube).items([near, ([(0, 0, 1, 0)], RED)])
+    assert faces[-3:] == painter_of(cube).items([near]) != faces
 
 
 def test_cubes_are_not_mirrored():
-    for face in items(FAMILIES["polycube"], [([(0, 0, 0, 0)], RED)]):
+    for face in painter_of(FAMILIES["polycube"]).items([([(0, 0, 0, 0)], RED)]):
         assert area(face.loops[0]) == pytest.approx(3**0.5 / 2)
 
 
@@ -76,9 +77,9 @@ def test_sites_may_lie_anywhere(family):
     lattice, shape = FAMILIES[family], pe.catalog(4, family=family)[-1]
     sites = [(x - 7, y - 3, z, cls) for x, y, z, cls in shape._sites()]
     assert grid_rows(lattice, sites) == str(shape).splitlines()
-    if lattice.is_square:
-        assert unicode_rows(lattice, sites) == unicode_rows(lattice, shape._sites())
-    here, there = (figure(lattice, [(own, RED)]) for own in (shape._sites(), sites))
+    here, there = (
+        boxed(painter_of(lattice).items([(own, RED)])) for own in (shape._sites(), sites)
+    )
     assert (here.width, here.height) == pytest.approx((there.width, there.height))
 
 

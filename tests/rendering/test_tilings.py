@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum._lattices import FAMILIES
-from polyenum._rendering.board import _steps, _stick_steps
 from polyenum._rendering.chart import Chart, _marks
 from polyenum._rendering.palette import EMPTY, PAPER, piece_color
+from polyenum._rendering.routes import stick_steps, tile_steps
 
 DOMINO = pe.Polyomino.parse("##")
 
@@ -127,9 +127,12 @@ def test_a_tour_is_drawn_last():
 
 def test_a_step_over_a_seam_leaves_one_side_and_enters_the_other():
     chart = Chart.of(pe.Board.rectangle(width=4, height=3, torus=True))
-    assert list(_steps(chart, [(3, 0), (0, 0)])) == [((3.5, 0.5), (4, 0.5)), ((0, 0.5), (0.5, 0.5))]
+    assert list(tile_steps(chart, [(3, 0), (0, 0)])) == [
+        ((3.5, 0.5), (4, 0.5)),
+        ((0, 0.5), (0.5, 0.5)),
+    ]
     chart = Chart.of(pe.Board.rectangle(width=2, height=3, family="polystick", torus=True))
-    steps = _stick_steps(chart, [(0, 0), (1, 0), (0, 0)])
+    steps = stick_steps(chart, [(0, 0), (1, 0), (0, 0)])
     assert sorted(map(sorted, steps)) == [[(0, 0), (1, 0)], [(1, 0), (2, 0)]]
 
 

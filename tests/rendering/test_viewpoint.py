@@ -2,7 +2,7 @@ from collections import Counter
 
 import polyenum as pe
 from polyenum._lattices import FAMILIES
-from polyenum._rendering.figure import items
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.viewpoint import best_view
 
 CUBES = FAMILIES["polycube"]
@@ -13,7 +13,7 @@ def hidden(sites):
     shown = 0
     for i in range(len(sites)):
         pieces = [([site], "#ff0000" if j == i else "#0000ff") for j, site in enumerate(sites)]
-        shown += any(face.fill.endswith("0000") for face in items(CUBES, pieces))
+        shown += any(face.fill.endswith("0000") for face in painter_of(CUBES).items(pieces))
     return len(sites) - shown
 
 

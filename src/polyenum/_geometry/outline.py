@@ -25,6 +25,11 @@ def regions(lattice: Lattice, sites: Iterable[Site]) -> list[list[Site]]:
     return _by_sides(lattice).parts(sites)
 
 
+def joins_by_sides(lattice: Lattice) -> bool:
+    """Whether cells are joined just where they share a side, so that every shape is one region."""
+    return _by_sides(lattice).neighbours == lattice.neighbours
+
+
 @cache
 def _by_sides(lattice: Lattice) -> Lattice:
     return dataclasses.replace(lattice, contact=2)

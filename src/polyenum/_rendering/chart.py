@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 
 from polyenum._board import Board
 from polyenum._caching import cached_property
-from polyenum._lattices import Cell, Lattice, Site
+from polyenum._geometry.outline import joins_by_sides
+from polyenum._lattices import Cell, CellType, Lattice, Site
 from polyenum._rendering.names import CROWDED, LETTERS, SHORT, Alphabet, Look
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import DISTINCT, PAPER, PIECES, paled, piece_color
 from polyenum._rendering.patch import Patch
 from polyenum._shape import Polyform, Polyomino
@@ -70,7 +72,7 @@ class Chart:
 
     def colors(self) -> list[str]:
         """A colour for each piece. Where pieces cross or are cut up, fewer of them repeat."""
-        whole = self.lattice.dimension == 2 and self.lattice.contact == 2 and not self.board.torus
+        whole = joins_by_sides(self.lattice) and not self.board.torus
         spread = _PLAIN_COLORS if whole else len(PIECES)
         given = {i: fill for i, look in enumerate(self.looks) if (fill := look.fill)}
         if self.looks and len(self.pieces) > len(self.looks):
@@ -104,7 +106,9 @@ class Chart:
         used: set[str] = set()
         for i, name in names.items():
             near = {letters[other] for other in self._touching[i] if other in letters}
-            letters[i] = self.alphabet.for_copy(name, used, near, self.lattice.dimension == 3)
+            letters[i] = self.alphabet.for_copy(
+                name, used, near, painter_of(self.lattice).hides_cells
+            )
             used.add(letters[i])
         return letters
 
@@ -170,7 +174,7 @@ def _name(shape: Polyform) -> str | None:
     """The customary letter of a polyomino, or of a polycube that is one laid flat."""
     if len(shape) > 5:
         return None
-    if shape._lattice.dimension == 3:
+    if shape._lattice.cell_type is CellType.SOLID:
         axes = [axis for axis in zip(*shape.cells, strict=True) if any(axis)]
         if len(axes) == 3:
             return None

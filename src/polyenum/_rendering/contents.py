@@ -18,6 +18,7 @@ from polyenum._rendering.lettering import wording
 from polyenum._rendering.marks import Mark, mark_of
 from polyenum._rendering.names import SHORT, Alphabet, Look, in_reading_order
 from polyenum._rendering.options import Key, Options
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import DISTINCT, colors_for, in_order
 from polyenum._rendering.subjects import (
     Subject,
@@ -145,7 +146,7 @@ def _key(entries: Sequence[Entry], alphabet: Alphabet, options: Options) -> list
         if isinstance(entry.subject.drawn, Tiling):
             chart = entry.chart()
             looks.update(chart.looks)
-            if not options.colored or chart.lattice.dimension == 3:
+            if not options.colored or painter_of(chart.lattice).hides_cells:
                 # This also gives the alphabet the letters of every copy.
                 lettered.update(chart.looks[i].name or "" for i in chart.named_letters)
     named = {(look.name, look.fill if options.colored else None) for look in looks if look.name}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from polyenum._board import Board
-from polyenum._geometry.outline import regions, split_edges, trace
-from polyenum._lattices import Site
+from polyenum._geometry.outline import joins_by_sides, regions, split_edges, trace
+from polyenum._lattices import CellType, Site
 from polyenum._rendering.figure import boxed, path_of
 from polyenum._rendering.inscribing import on_cell, on_longest_row
-from polyenum._rendering.marks import insets
 from polyenum._rendering.names import Look
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import CUT, ENGRAVE
 from polyenum._rendering.scene import Item, Polygon, Scene
 from polyenum._rendering.subjects import CellLabels, Subject, cells_of
@@ -24,13 +24,12 @@ def parts_to_cut(subjects: Iterable[Subject]) -> Iterator[Subject]:
     """Take tilings apart, and refuse what cannot be cut from a sheet."""
     for subject in (part for whole in subjects for part in _taken_apart(whole)):
         part, lattice = cells_of(subject.drawn), subject.lattice
-        if lattice.of_sticks or lattice.dimension == 3:
+        if lattice.cell_type is not CellType.TILE:
             raise ValueError(
                 f"an SVG with cell_mm is for cutting flat tiles, and a {lattice.family} has no"
                 " outline to cut: use pdf to print at true scale"
             )
-        loose = isinstance(part, Polyform) and lattice.contact < 2 and len(_regions(part)) > 1
-        if loose:
+        if isinstance(part, Polyform) and not joins_by_sides(lattice) and len(_regions(part)) > 1:
             raise ValueError(
                 f"a {lattice.family} joined only at a corner would fall apart if cut:"
                 " use pdf to print at true scale"
@@ -82,7 +81,9 @@ def cut_figure(
             drawn.append(Polygon((path_of(lattice, loop),), "none", CUT, HAIRLINE_MM / cell_mm))
     # The inside of a tray is waste.
     if isinstance(part, Polyform) and (dark := [*filter(lattice.is_dark, part._sites())]):
-        drawn.append(Polygon(insets(lattice, dark), "none", ENGRAVE, HAIRLINE_MM / cell_mm))
+        drawn.append(
+            Polygon(painter_of(lattice).insets(dark), "none", ENGRAVE, HAIRLINE_MM / cell_mm)
+        )
     if label:
         bare = [site for site in parts[0] if site not in cell_labels]
         if not bare:

@@ -8,38 +8,20 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from polyenum._lattices import Lattice, Site
-from polyenum._rendering.figure import GRID_LINE, path_of
+from polyenum._rendering.figure import inradius, path_of
 from polyenum._rendering.lettering import ems_of
-from polyenum._rendering.palette import INK, PAPER
-from polyenum._rendering.scene import LEADING, Dots, Item, Path, Point, Text, middle, mix
-
-_STICK_RADIUS = 0.22  # of the disc behind a stick's text
+from polyenum._rendering.painters import painter_of
+from polyenum._rendering.scene import LEADING, Item, Point, Text, middle
 
 
 def on_cell(lattice: Lattice, site: Site, text: str, ink: str, large: bool = False) -> list[Item]:
     """Short labels all have one size, as on a calendar. A piece's letter is `large`."""
-    centre, radius = room_on(lattice, site)
-    drawn: list[Item] = []
-    if lattice.of_sticks:
-        drawn, ink, large = disc(centre, radius), INK, True
-    most = (1.2 if large else 0.8) * radius
+    painter = painter_of(lattice)
+    centre, radius = painter.room_on(site)
+    drawn, most = painter.backing(centre, radius), (1.2 if large else painter.label_size) * radius
     width, height = 1.7 * radius, 1.5 * radius
     lines = max(_foldings(text), key=lambda lines: min(most, _size(lines, width, height)))
     return [*drawn, *_block(lines, centre, min(most, _size(lines, width, height)), ink)]
-
-
-def room_on(lattice: Lattice, site: Site) -> tuple[Point, float]:
-    """The centre and radius of the circle in a tile, or of the disc that a stick may bear."""
-    corners = path_of(lattice, lattice.vertices(site))
-    if not lattice.of_sticks:
-        return middle(corners), _inradius(corners)
-    # Sticks that cross have the same middle.
-    centre = mix(corners[0], corners[1], 0.3 if lattice.crossings[site[3]] else 0.5)
-    return centre, _STICK_RADIUS * (0.7 if any(lattice.crossings) else 1)
-
-
-def disc(centre: Point, radius: float) -> list[Item]:
-    return [Dots((centre,), radius + GRID_LINE / 2, INK), Dots((centre,), radius, PAPER)]
 
 
 def on_longest_row(lattice: Lattice, sites: Sequence[Site], text: str, ink: str) -> list[Text]:
@@ -51,7 +33,7 @@ def on_longest_row(lattice: Lattice, sites: Sequence[Site], text: str, ink: str)
     run = max((list(run) for _, run in runs), key=len)
     first, last = (path_of(lattice, lattice.vertices(site)) for site in (run[0], run[-1]))
     # This box lies within the circles that fit the cells, and the band that joins them.
-    radius = _inradius(first)
+    radius = inradius(first)
     (left, y), (right, _) = middle(first), middle(last)
     width, height = right - left + 1.4 * radius, min(1.4 * radius, 0.8)
     if len(run) > 1 and lattice.classes > 1:  # triangles zigzag, and their rows end aslant
@@ -82,7 +64,3 @@ def _block(lines: Sequence[str], centre: Point, size: float, ink: str) -> list[T
         for i, line in enumerate(lines)
         if line
     ]
-
-
-def _inradius(tile: Path) -> float:
-    return math.dist(middle(tile), middle(tile[:2]))

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from polyenum._lattices import Site
-from polyenum._lattices.symmetry import determinant
-from polyenum._rendering.figure import boxed, items, path_of
+from polyenum._rendering.figure import boxed, in_picture, path_of
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import INK, PAPER
 from polyenum._rendering.scene import (
     Dots,
@@ -19,7 +18,6 @@ from polyenum._rendering.scene import (
     Polygon,
     Polylines,
     Scene,
-    middle,
     mix,
 )
 from polyenum._shape import Polyform
@@ -32,23 +30,20 @@ _MARK = 0.26  # the radius of the mark at a centre
 def overlaid(
     shape: Polyform, fill: str, overlay: Sequence[str], text: Iterable[Item] = ()
 ) -> Scene:
-    if shape._lattice.dimension == 3:
+    painter, piece = painter_of(shape._lattice), (shape._sites(), fill)
+    if painter.hides_cells:
         raise ValueError(f"overlay is for flat shapes: a {shape.family} would hide a part of it")
-    lattice = shape._lattice
-    drawn = items(lattice, [(shape._sites(), fill)])
-    if "graph" in overlay and lattice.of_sticks:  # their outlines would drown it
-        sticks = tuple(path_of(lattice, lattice.vertices(site)) for site in shape._sites())
-        ends = tuple(sorted({end for stick in sticks for end in stick}))
-        drawn = [Polylines(sticks, fill, 0.14), Dots(ends, 0.13, fill)]
     if "graph" in overlay:
-        drawn += _graph(shape)
+        drawn = [*painter.under_graph(piece), *_graph(shape)]
+    else:
+        drawn = painter.items([piece])
     drawn += text
     if "symmetry" not in overlay:
         return boxed(drawn)
     lines, centre, turns = symmetries(shape)
     if lines:
         dashes = Polylines(tuple(dash for line in lines for dash in _dashes(*line)), INK, 0.06)
-        drawn.insert(0 if lattice.of_sticks else len(drawn), dashes)  # it would hide a stick
+        drawn.insert(0 if painter.is_stroked else len(drawn), dashes)
     if turns > 1:
         mark = tuple((centre[0] + _MARK * x, centre[1] + _MARK * y) for x, y in _mark(turns))
         drawn.append(Polygon((mark,), PAPER, INK, 0.05))
@@ -57,26 +52,17 @@ def overlaid(
 
 def _graph(shape: Polyform) -> Iterator[Item]:
     """A node on each cell, and a line for each pair in `shape.edges()`."""
-    lattice = shape._lattice
-
-    def node(site: Site) -> Point:
-        corners = path_of(lattice, lattice.vertices(site))
-        # Sticks that cross have the same middle.
-        return mix(corners[0], corners[1], 0.3) if lattice.crossings[site[3]] else middle(corners)
-
-    nodes = {site: node(site) for site in shape._sites()}
+    lattice, painter = shape._lattice, painter_of(shape._lattice)
+    nodes = {site: painter.centre(site) for site in shape._sites()}
     edges = tuple(
         (nodes[site], nodes[other])
         for site in nodes
         for other in lattice.around(site)
         if site < other and other in nodes
     )
-    size = 1.0 if len(lattice.tiles[0]) > 3 else 0.7
-    if edges and lattice.of_sticks:
-        yield Polylines(edges, INK, 0.04)
-    elif edges:
-        yield Polylines(edges, INK, 0.15 * size)
-        yield Polylines(edges, PAPER, 0.08 * size)
+    size = 1.0 if min(map(len, lattice.tiles)) > 3 else 0.7
+    if edges:
+        yield from painter.graph_edges(edges, size)
     yield Dots(tuple(nodes.values()), 0.18 * size, INK)
     yield Dots(tuple(nodes.values()), 0.135 * size, PAPER)
 
@@ -87,14 +73,11 @@ def symmetries(shape: Polyform) -> tuple[tuple[Path, ...], Point, int]:
     vertices = sorted({vertex for site in shape._sites() for vertex in lattice.vertices(site)})
     points = np.array(path_of(lattice, vertices))
     centre = points.mean(axis=0)
-    axes = np.array(lattice.axes).T
     moves = [move for move in sorted(lattice.group) if shape._moved(move) == shape]
     lines = []
-    for move in moves:
-        if determinant(move) < 0:
-            # In the picture, a mirror takes the x axis to twice the angle of its line.
-            x, y = (axes @ move @ np.linalg.inv(axes))[:, 0]
-            angle = math.atan2(round(y, 9) + 0.0, x) / 2
+    for u, is_mirror in (in_picture(lattice, move) for move in moves):
+        if is_mirror:  # it takes the x axis to twice the angle of its line
+            angle = math.atan2(round(u.imag, 9) + 0.0, u.real) / 2
             along = np.array([math.cos(angle), math.sin(angle)])
             reach = (points - centre) @ along
             ends = (centre + along * end for end in (reach.min() - _JUT, reach.max() + _JUT))

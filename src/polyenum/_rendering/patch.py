@@ -13,6 +13,7 @@ import numpy as np
 from polyenum._board import Board
 from polyenum._lattices import Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
+from polyenum._rendering.figure import steps_of
 from polyenum._tiling.periodic import PlaneTiling
 from polyenum._tiling.tiling import Placement, Tiling
 
@@ -32,15 +33,14 @@ class _Copy(NamedTuple):
     dy: int
 
 
-class _Plane:
+class _Repeats:
     def __init__(self, tiling: PlaneTiling) -> None:
         self.board, self.lattice = tiling.board, tiling.board._lattice
         self.pieces = tiling._unwrapped()
         self.owners = {
             self.board._wrap(site): (i, site) for i, own in enumerate(self.pieces) for site in own
         }
-        # Where one step along each axis goes in a picture.
-        self.steps = np.array([self.lattice.position(step) for step in self.lattice.periods])
+        self.steps = steps_of(self.lattice)
 
     def copy_at(self, site: Site) -> _Copy:
         i, (x, y, _, _) = self.owners[self.board._wrap(site)]
@@ -94,7 +94,7 @@ class _Plane:
 
 
 def patch_of(tiling: PlaneTiling) -> Patch:
-    plane = _Plane(tiling)
+    plane = _Repeats(tiling)
     period = plane.period()
     copies = set(map(plane.copy_at, plane.window(period)))
     copies.update(map(plane.copy_at, plane.enclosed(plane.sites(*copies))))

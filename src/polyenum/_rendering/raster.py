@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from polyenum._packing import records as _records
 from polyenum._rendering.contents import cells_in
+from polyenum._rendering.figure import steps_of
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.scene import Scene
 from polyenum._rendering.subjects import Thing, cells_of
 from polyenum._running import require_memory
@@ -39,17 +41,18 @@ def cell_pixels(scene: Scene) -> int:
 
 def _least_area(thing: Thing) -> float:
     thing = cells_of(thing)
-    if isinstance(thing, Polyform) and thing._lattice.is_square:
-        width, height, _ = _records.BOX.unpack_from(thing._record)
+    if isinstance(thing, Polyform) and painter_of(thing._lattice).hides_cells:
+        return float(len(thing) ** (2 / 3))
+    if isinstance(thing, Polyform) and steps_of(thing._lattice).tolist() == [[1, 0], [0, 1]]:
+        width, height, _ = _records.BOX.unpack_from(thing._record)  # the picture's box too
         return float(width * height)
-    solid = isinstance(thing, Polyform) and thing._lattice.dimension == 3
-    return float(cells_in(thing) ** (2 / 3) if solid else cells_in(thing) / 4)
+    return cells_in(thing) / 4
 
 
 def _check(pixels: float, side: float = 0) -> None:
     if pixels > MOST_PIXELS or side > _MOST_SIDE:
         raise ValueError(
-            f"a PNG has at most {MOST_PIXELS:,} pixels, and {_MOST_SIDE:,} each way, which is too few"
-            f" for this picture: {_ADVICE}"
+            f"a PNG has at most {MOST_PIXELS:,} pixels, and {_MOST_SIDE:,} each way, which is"
+            f" too few for this picture: {_ADVICE}"
         )
     require_memory(_BYTES * pixels, "the PNG", _ADVICE)

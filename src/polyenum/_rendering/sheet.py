@@ -14,16 +14,15 @@ from typing import NamedTuple
 from polyenum._rendering.board import board_figure
 from polyenum._rendering.contents import Contents, Entry
 from polyenum._rendering.cutting import cut_figure
-from polyenum._rendering.figure import GRID_LINE, boxed, figure
-from polyenum._rendering.figure import items as items_of
+from polyenum._rendering.figure import GRID_LINE, boxed
 from polyenum._rendering.inscribing import on_cell
 from polyenum._rendering.lettering import ems_of, folded
-from polyenum._rendering.marks import Mark, highlighted, ink_at, marked, stamp
+from polyenum._rendering.marks import Mark, marked, stamp
 from polyenum._rendering.options import Options
 from polyenum._rendering.overlay import overlaid
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import ENGRAVE, INK
 from polyenum._rendering.scene import LEADING, Item, Polygon, Scene, Text
-from polyenum._rendering.viewpoint import best_view
 from polyenum._shape import Polyform
 from polyenum._tiling.tiling import Tiling
 
@@ -90,7 +89,7 @@ def arranged(
 def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
     """Draw an entry, with its label folded to some width."""
     subject, label, fill = entry.subject, entry.label, entry.fill
-    thing, lattice, cell_labels = subject.drawn, subject.lattice, subject.cell_labels
+    thing, painter, cell_labels = subject.drawn, painter_of(subject.lattice), subject.cell_labels
     if options.cuts:
         assert options.cell_mm is not None
         assert not isinstance(thing, Tiling)
@@ -102,14 +101,12 @@ def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
         drawn = board_figure(chart, chart.colors(), cell_labels, subject.highlight, entry.marks)
     elif options.overlay:
         drawn = overlaid(thing, fill, options.overlay, _inscribed(entry))
-    elif lattice.dimension != 3:
-        drawn = boxed([*items_of(lattice, [(thing._sites(), fill)]), *_inscribed(entry)])
-    elif cell_labels or subject.highlight:  # only layers show every cube
+    elif painter.hides_cells and (cell_labels or subject.highlight):
         drawn = board_figure(entry.chart(), [fill], cell_labels, subject.highlight)
     else:
-        drawn = figure(lattice, [(best_view(thing._sites()), fill)])
-    sticks = lattice.of_sticks
-    if options.format == "pdf" and (mm := options.cell_mm or 0) > _BOLDEST_MM and not sticks:
+        drawn = boxed([*painter.items([(painter.posed(thing._sites()), fill)]), *_inscribed(entry)])
+    mm = options.cell_mm or 0
+    if options.format == "pdf" and mm > _BOLDEST_MM and not painter.is_stroked:
         drawn = drawn.thinned(_BOLDEST_MM / mm)
     return Card(drawn, words(label, room=room, centred=True, ink=_ink(options)))
 
@@ -117,12 +114,13 @@ def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
 def _inscribed(entry: Entry) -> Iterator[Item]:
     subject, fill = entry.subject, entry.fill
     lattice, highlight, labels = subject.lattice, subject.highlight, subject.cell_labels
-    yield from highlighted(lattice, highlight)
+    painter = painter_of(lattice)
+    yield from painter.highlighted(highlight)
     for mark in entry.marks:
         assert isinstance(subject.drawn, Polyform)
         yield from marked(lattice, subject.drawn._sites(), mark, fill, highlight, labels)
     for site, text in labels.items():
-        yield from on_cell(lattice, site, text, ink_at(lattice, site, fill, highlight))
+        yield from on_cell(lattice, site, text, painter.ink_at(site, fill, highlight))
 
 
 def _ink(options: Options) -> str:

@@ -39,15 +39,6 @@ def grid_rows(
     return rows
 
 
-def unicode_rows(lattice: Lattice, sites: Collection[Site]) -> list[str]:
-    """Return rows of box-drawing characters, top row first."""
-    if lattice.of_sticks:
-        return [row.translate(_STICKS) for row in grid_rows(lattice, sites)]
-    if lattice.dimension == 2 and characters.is_boxes(lattice):
-        return _outline_rows(sites)
-    raise ValueError(f"the unicode format cannot show a {lattice.family}: use svg or text")
-
-
 def letter_grid(tiling: Tiling) -> str:
     """Return the text of a tiling without its key."""
     return "\n".join(chart_grid_rows(Chart.of(tiling), {}))
@@ -74,15 +65,12 @@ def chart_grid_rows(
     ]
 
 
-def chart_unicode_rows(chart: Chart, labels: CellLabels) -> list[str]:
-    """Return the outlines of the pieces around their letters, layer by layer."""
+def _boxed_rows(chart: Chart, labels: CellLabels, shades: str) -> list[str]:
+    """The outlines of the pieces around their letters, layer by layer.
+
+    A covered cell with no letter shows one of the two `shades`, the second if it is dark.
+    """
     lattice = chart.lattice
-    if lattice.of_sticks:
-        # A piece's letter may be an X, which is also a crossing.
-        signs = {a: b for a, b in _STICKS.items() if not chart.looks or a != ord("X")}
-        return chart_grid_rows(chart, labels, signs)
-    if not (characters.is_boxes(lattice) or lattice.is_checkered):
-        raise ValueError(f"the unicode format cannot show a {lattice.family}: use svg or text")
     _check_size(chart)
     xs, ys, zs, _ = zip(*(_unskewed(lattice, site) for site in chart.board._sites), strict=True)
     left, bottom, front, step = min(xs), min(ys), min(zs), max(xs) - min(xs) + 2
@@ -96,9 +84,7 @@ def chart_unicode_rows(chart: Chart, labels: CellLabels) -> list[str]:
     width = max(3, width)
     for row in grid:  # the three columns inside a cell become one wide one
         row[:] = [c * width if x % 4 == 2 else c * (x % 4 == 0) for x, c in enumerate(row)]
-    bare = dict.fromkeys(chart.owner, " " if labels else "#")
-    if lattice.is_checkered:
-        bare = {s: characters.DARK if lattice.is_dark(s) else characters.LIGHT for s in bare}
+    bare = {site: shades[lattice.is_dark(site)] for site in chart.owner}
     for site, text in (bare | chart.letters(None) | texts).items():
         x, y, _, _ = flat(site)
         grid[2 * y + 1][4 * x + 2] = _centred(text, width)
@@ -107,7 +93,7 @@ def chart_unicode_rows(chart: Chart, labels: CellLabels) -> list[str]:
 
 def _unskewed(lattice: Lattice, site: Site) -> Site:
     """A checkered square, as the plain square that lies there."""
-    return SQUARE.site_of(lattice.cell_of(site)) if lattice.is_checkered else site
+    return SQUARE.site_of(lattice.cell_of(site)) if lattice.picture == "checkers" else site
 
 
 def _one_line(labels: CellLabels) -> tuple[dict[Site, str], int]:
@@ -127,7 +113,7 @@ def _centred(text: str, width: int) -> str:
 def _check_size(chart: Chart) -> None:
     axes = list(zip(*(_unskewed(chart.lattice, s) for s in chart.board._sites), strict=True))
     spans = [max(axis) - min(axis) + 1 for axis in axes[:3]]
-    if chart.lattice.axes[1][0]:
+    if not chart.lattice.has_box:
         spans[0] += spans[1]  # each row starts further along
     if math.prod(spans) > MOST_TEXT_CELLS:
         raise ValueError(f"text spans at most {MOST_TEXT_CELLS:,} cells: use the svg format")
@@ -179,8 +165,22 @@ def text_sheet(contents: Contents, options: Options) -> str:
 
 
 def _rows(entry: Entry, format: str) -> list[str]:
-    thing, labels = entry.subject.drawn, entry.subject.cell_labels
-    colors_lost = format == "unicode" and entry.subject.lattice.is_checkered  # in a bare outline
-    if isinstance(thing, Polyform) and not (labels or colors_lost):
-        return (grid_rows if format == "text" else unicode_rows)(thing._lattice, thing._sites())
-    return (chart_grid_rows if format == "text" else chart_unicode_rows)(entry.chart(), labels)
+    """The one switch on a lattice's text picture. A shape with no labels needs no chart."""
+    thing, lattice, labels = entry.subject.drawn, entry.subject.lattice, entry.subject.cell_labels
+    sites = thing._sites() if isinstance(thing, Polyform) and not labels else []
+    if format == "text":
+        return grid_rows(lattice, sites) if sites else chart_grid_rows(entry.chart(), labels)
+    match lattice.picture:
+        case "sticks" if sites:
+            return [row.translate(_STICKS) for row in grid_rows(lattice, sites)]
+        case "sticks":
+            chart = entry.chart()  # a piece's letter may be an X, which is also a crossing
+            signs = {a: b for a, b in _STICKS.items() if not chart.looks or a != ord("X")}
+            return chart_grid_rows(chart, labels, signs)
+        case "squares" if sites:
+            return _outline_rows(sites)
+        case "squares" | "solids" if not sites:
+            return _boxed_rows(entry.chart(), labels, " " if labels else "#")
+        case "checkers":
+            return _boxed_rows(entry.chart(), labels, characters.LIGHT + characters.DARK)
+    raise ValueError(f"the unicode format cannot show a {lattice.family}: use svg or text")
