@@ -15,8 +15,9 @@ from polyenum._kernels.constants import STOP
 from polyenum._kernels.sampling import _sampling
 from polyenum._lattices import Lattice, Site, lattice_of
 from polyenum._lattices.symmetry import Group, identity
-from polyenum._listing.api import Records, catalog
+from polyenum._listing.api import catalog
 from polyenum._packing import records as _records
+from polyenum._packing.records import Records
 from polyenum._running import Control, Runner, Task, require_memory
 
 MOST_ORDER = 2000
