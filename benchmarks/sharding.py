@@ -19,10 +19,10 @@ MEMORY = 10**9  # for each thread
 
 def stages_of(order, threads):
     """For each stage, the summaries of its tasks."""
-    stages, own_crew = [], Session.crew
+    stages, own_lend = [], Session.lend
 
-    def cluster_crew(*arguments):
-        crew = own_crew(*arguments)
+    def cluster_workers(*arguments):
+        workers = own_lend(*arguments)
 
         def run(tasks, keep, held):
             def note(index, summary, pick):
@@ -30,12 +30,14 @@ def stages_of(order, threads):
                 keep(index, summary, pick)
 
             stages.append([])
-            crew.run(tasks, note, 0)  # `held` is a share of the pretended memory
+            workers.run(tasks, note, 0)  # `held` is a share of the pretended memory
 
         memory = threads * MEMORY
-        return dataclasses.replace(crew, threads=threads, memory=memory, is_cluster=True, run=run)
+        return dataclasses.replace(
+            workers, threads=threads, memory=memory, is_cluster=True, run=run
+        )
 
-    with patch.object(Session, "crew", cluster_crew):
+    with patch.object(Session, "lend", cluster_workers):
         pe.count(order, "fixed", workers=1, progress=False)
     return stages
 

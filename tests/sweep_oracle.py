@@ -1,6 +1,6 @@
-"""The exact cost of finishing from each state of a sweep, by search, for any rule.
+"""The exact cost of finishing from each state of a sweep, by search, for any automaton.
 
-It knows a rule only by `starts` and `describe`, and a strip only by `rule` and `shapes`.
+It knows an automaton only by `starts` and `describe`, and a strip only by `automaton` and `shapes`.
 """
 
 import numpy as np
@@ -9,31 +9,35 @@ IMPOSSIBLE = 10_000
 
 
 class Graph:
-    """Every state that a strip's sweep reaches with no pruning, as its layer and key.
+    """Every state that a strip's sweep reaches with no pruning, as its position and key.
 
     `bounds` and `costs` are the cells still needed, by rows done and then by state. Their last
     row stands for all later ones.
     """
 
     def __init__(self, strip):
-        self.strip, self.rule = strip, strip.rule()
+        self.strip, self.automaton = strip, strip.automaton()
         self.states, self.numbers = [], {}
-        self.starts = [(self._number(0, key), size) for key, size in self.rule.starts()]
+        self.starts = [(self._number(0, key), size) for key, size in self.automaton.starts()]
         endings, bounds, moves = [], [], []
-        for source, (layer, key) in enumerate(self.states):  # which grows as it is read
-            ending, needs, successors = self.rule.describe(layer, key)
+        for source, (position, key) in enumerate(self.states):  # which grows as it is read
+            ending, needs, successors = self.automaton.describe(position, key)
             endings.append(ending)
             bounds.append(bytes([*needs, needs[-1]]))
             for following, cells in successors:
-                moves += layer, source, self._number(layer + 1, following), cells
+                moves += position, source, self._number(position + 1, following), cells
         self._endings = np.array(endings, int)
         moves = np.array(moves, np.int32).reshape(-1, 4)
-        self._moves = [moves[moves[:, 0] == layer, 1:].T for layer in range(self.rule.layers)]
-        self.bounds = np.frombuffer(b"".join(bounds), np.uint8).reshape(-1, self.rule.rows + 2).T
+        self._moves = [
+            moves[moves[:, 0] == position, 1:].T for position in range(self.automaton.positions)
+        ]
+        self.bounds = (
+            np.frombuffer(b"".join(bounds), np.uint8).reshape(-1, self.automaton.rows + 2).T
+        )
         self.costs = self._costs()
 
-    def _number(self, layer, key):
-        state = layer % self.rule.layers, key
+    def _number(self, position, key):
+        state = position % self.automaton.positions, key
         if state not in self.numbers:
             self.numbers[state] = len(self.states)
             self.states.append(state)
@@ -46,7 +50,7 @@ class Graph:
             for found in set(self._endings.tolist()) - {-1}
             if any(
                 copies
-                for size in range(self.rule.order + 1)
+                for size in range(self.automaton.order + 1)
                 for _, copies in self.strip.shapes(rows, found, size)
             )
         ]
@@ -61,9 +65,9 @@ class Graph:
         return costs
 
     def _costs(self):
-        last = self.rule.rows + 1
+        last = self.automaton.rows + 1
         costs = stopping = self._stopping(last)
-        for rows in range(last, last + self.rule.order):
+        for rows in range(last, last + self.automaton.order):
             assert (self._stopping(rows) == stopping).all(), "the search takes later rows as alike"
         while ((longer := self._back_one_row(costs, stopping)) < costs).any():
             costs = longer

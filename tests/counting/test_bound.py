@@ -5,12 +5,13 @@ A bound that is too high loses shapes silently. Run with `-s` to see how often e
 
 import pytest
 
-from polyenum._counting.transfer import MOST_ORDER, RULES, SquareStrip
+from polyenum._counting.transfer import AUTOMATA, MOST_ORDER, SquareStrip
 
 from support import slow
 from sweep_oracle import Graph
 
-# For each rule, the widest quick strip, the widest slow one, and the least share of exact bounds.
+# For each automaton: the widest quick strip, the widest slow one, and the least share of exact
+# bounds.
 CHECKS = {
     "fixed": (13, 18, 0.75),
     "half-turn": (12, 16, 0.8),
@@ -21,7 +22,7 @@ CHECKS = {
 
 
 def strips():
-    for form in RULES:
+    for form in AUTOMATA:
         quick, widest, _ = CHECKS[form]
         yield from ((form, width) for width in range(1, quick + 1))
         yield from (slow(form, width) for width in range(quick + 1, widest + 1))
@@ -44,7 +45,7 @@ def test_the_bound_is_safe_and_falls_and_is_often_exact(form, width):
 @pytest.mark.parametrize("width", range(2, 8))
 def test_the_search_finds_the_least_shapes(width):
     """Each is a straight line, or two that are mirror images and share a cell on the axis."""
-    assert {form: graph_of(form, width).least_size() for form in RULES} == {
+    assert {form: graph_of(form, width).least_size() for form in AUTOMATA} == {
         "fixed": width,
         "half-turn": width,
         "axis": width,
@@ -53,7 +54,7 @@ def test_the_search_finds_the_least_shapes(width):
     }
 
 
-@pytest.mark.parametrize("form", RULES)
+@pytest.mark.parametrize("form", AUTOMATA)
 def test_the_search_sees_a_bound_that_asks_for_a_row_too_many(form):
     class Lower(SquareStrip):
         def shapes(self, rows, found, size):
@@ -66,9 +67,9 @@ def after_rows(graph, start, rows):
     """The state after some rows, each given by the columns of its cells, the first row even."""
     _, key = graph.states[start]
     for row, columns in enumerate(rows):
-        for layer in range(graph.rule.layers):
-            *_, successors = graph.rule.describe(layer, key)
-            filled = 2 * layer + row % 2 in columns
+        for position in range(graph.automaton.positions):
+            *_, successors = graph.automaton.describe(position, key)
+            filled = 2 * position + row % 2 in columns
             (key,) = (following for following, cells in successors if bool(cells) == filled)
     return graph.numbers[0, key]
 

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 import polyenum as pe
+from polyenum._counting.plane.grids import cells_are_edges
 from polyenum._lattices import FAMILIES
 from polyenum._properties.feasibility import SIDES, boxes, can_pass
 from polyenum._properties.table import PROPERTIES, properties_of, read_filters
@@ -38,7 +39,7 @@ def rows_of(order, kind, family):
 
 @pytest.mark.parametrize(("family", "last"), CASES)
 def test_no_shape_is_ruled_out(family, last):
-    """Every rule only grows laxer as a filter widens, so the narrowest filters are the test."""
+    """Every check only grows laxer as a filter widens, so the narrowest filters are the test."""
     lattice = FAMILIES[family]
     for order, kind in [*itertools.product(range(1, last + 1), ["free"]), (last - 1, "fixed")]:
         for row in rows_of(order, kind, family):
@@ -51,7 +52,7 @@ def test_no_shape_is_ruled_out(family, last):
 @pytest.mark.parametrize(("family", "last"), CASES)
 def test_the_bounds_on_perimeters_and_cycles_are_sharp(family, last):
     lattice = FAMILIES[family]
-    names = {"perimeter", "site_perimeter", *["holes"] * lattice.of_sticks}
+    names = {"perimeter", "site_perimeter", *["holes"] * cells_are_edges(lattice)}
     for order in range(1, last + 1):
         for name in names.intersection(properties_of(lattice)):
             found = pe.tally(order, family=family, by=name, method="redelmeier")

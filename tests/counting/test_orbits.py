@@ -108,7 +108,7 @@ def test_trees_and_snakes_are_pruned_exactly(family, name):
 
 
 @pytest.mark.parametrize(
-    "family", [name for name, each in FAMILIES.items() if each.is_square or each.dimension == 3]
+    "family", [name for name, each in FAMILIES.items() if each.has_box and "checkered" not in name]
 )
 @pytest.mark.parametrize("limits", [(1, 3, 3), (4, 2, 2), (99, 2, 99), (0, 4, 4)])
 def test_a_box_keeps_every_orientation_that_fits(family, limits):

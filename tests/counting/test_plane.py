@@ -1,4 +1,4 @@
-"""The general rule of the transfer matrix, against Redelmeier's method and published counts."""
+"""The sweep's general automaton, against Redelmeier's method and published counts."""
 
 import itertools
 import multiprocessing
@@ -148,7 +148,7 @@ def test_stages_and_little_memory_change_nothing(monkeypatch, family):
     assert pe.tally(**options, method="transfer-matrix", workers=3, max_memory=4 * 10**6) == whole
 
 
-def test_processes_build_the_same_rule(monkeypatch):
+def test_processes_build_the_same_automaton(monkeypatch):
     force_stages(monkeypatch, visits=5000)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         found = pe.count(13, family="polystick", method="transfer-matrix", executor=pool)
@@ -207,7 +207,7 @@ def test_the_widest_strips_fit_at_the_highest_order(family, more):
         for form in forms(lattice, move, needs):
             most = order // 2 if form.is_mirror else widest(form, order)
             for width in [each for each in (most, most - 1) if form.regions(each)][:1]:
-                assert PlaneStrip(form, order, width, 0, 99, 99, names).rule().starts()
+                assert PlaneStrip(form, order, width, 0, 99, 99, names).automaton().starts()
     with pytest.raises(ValueError, match=f"to {order}"):
         pe.tally(order + 1, by=names, family=family, **SWEEP)
 
@@ -218,6 +218,6 @@ def test_no_swept_value_is_held_impossible(family, times):
     """Filters are answered from bounds alone, so those must hold past the orders of a listing."""
     lattice, orders = FAMILIES[family], range(1, times * ORDERS[family] + 1)
     for name in {"perimeter", "site_perimeter", "holes"}.intersection(swept(family)):
-        request = burnside.Request(lattice, pe.Kind.FIXED, (), (name,))
-        for order, tally in burnside.run(transfer.plan, request, orders, Runner(1)).items():
+        query = burnside.CountQuery(lattice, pe.Kind.FIXED, (), (name,))
+        for order, tally in burnside.run(transfer.plan, query, orders, Runner(1)).items():
             assert {value for (value,) in +tally} <= set(PROPERTIES[name].values(lattice, order))

@@ -1,4 +1,4 @@
-"""The general rule's bound, against the exact cost of every state of narrow strips of each lattice.
+"""The general automaton's bound, against every state's exact cost on each lattice's narrow strips.
 
 Run with `-s` to see how often it is exact.
 """

@@ -12,10 +12,10 @@ import pytest
 
 import polyenum as pe
 from polyenum._counting import strips
-from polyenum._counting.transfer import RULES, SquareStrip
+from polyenum._counting.transfer import AUTOMATA, SquareStrip
 from polyenum._kernels.sweep import _sweep
 from polyenum._running import Runner, Task, progress
-from polyenum._running.stages import Crew
+from polyenum._running.stages import Workers
 
 import published
 from published import up_to
@@ -44,13 +44,13 @@ def sweep(strip, staged, **options):
 
 @pytest.fixture
 def stages(monkeypatch):
-    """The stage of each call of the kernel that has several shards, and the rule's class."""
+    """The stage of each call of the kernel that has several shards, and the automaton's class."""
     advance, seen = _sweep.advance, []
 
-    def noting(rule, stage, *rest):
+    def noting(automaton, stage, *rest):
         if stage.tasks * stage.shards > 1:
-            seen.append((stage, type(rule)))
-        return advance(rule, stage, *rest)
+            seen.append((stage, type(automaton)))
+        return advance(automaton, stage, *rest)
 
     monkeypatch.setattr(_sweep, "advance", noting)
     return seen
@@ -60,7 +60,7 @@ def stages(monkeypatch):
 def test_any_number_of_workers(monkeypatch, stages, workers):
     force_stages(monkeypatch, visits=100)
     assert pe.counts(16, workers=workers) == up_to(FREE, 16)
-    assert {rule for _, rule in stages} == set(RULES.values())
+    assert {automaton for _, automaton in stages} == set(AUTOMATA.values())
     assert max(stage.tasks for stage, _ in stages) >= workers
 
 
@@ -109,7 +109,7 @@ def test_a_layout_that_grows_with_the_front(monkeypatch, stages):
     [(10**4, 10**12, 2), (10**7, 10**12, 16), (10**7, 10**9, 128), (10**10, 10**13, 1024)],
 )
 def test_a_cluster_gets_only_the_tasks_that_pay_or_that_memory_needs(entries, memory, tasks):
-    assert strips._layout(entries, Crew(64, memory, True, True, None))[1] == tasks
+    assert strips._layout(entries, Workers(64, memory, True, True, None))[1] == tasks
 
 
 @every_strip
@@ -211,10 +211,10 @@ def test_the_bar_moves_evenly_through_the_stages(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_tables_whose_growth_fails_halfway_stay_sound(monkeypatch, seed):
-    def scant(rule, stage, following, parcels, tables, _allowance, control):
+    def scant(automaton, stage, following, parcels, tables, _allowance, control):
         used = tables.__sizeof__()
         allowance = used + rng.randint(1, 1 + used // 4) if used and rng.random() < 0.6 else 10**9
-        return advance(rule, stage, following, parcels, tables, allowance, control)
+        return advance(automaton, stage, following, parcels, tables, allowance, control)
 
     advance, rng = _sweep.advance, random.Random(seed)
     force_stages(monkeypatch)

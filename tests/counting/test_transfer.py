@@ -127,8 +127,8 @@ def test_a_request_that_it_cannot_serve_is_refused(call):
         call()
 
 
-@pytest.mark.parametrize("form", transfer.RULES)
+@pytest.mark.parametrize("form", transfer.AUTOMATA)
 @pytest.mark.parametrize(("order", "width"), [(0, 1), (101, 1), (5, 0), (5, 1000)])
 def test_the_kernel_checks_its_arguments(form, order, width):
     with pytest.raises(ValueError, match="range"):
-        transfer.RULES[form](order, width)
+        transfer.AUTOMATA[form](order, width)

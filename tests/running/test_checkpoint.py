@@ -118,7 +118,7 @@ def test_another_walk_reuses_no_share(path, monkeypatch, version, reversed_, lef
     assert pool.tasks == left
 
 
-@pytest.mark.parametrize("change", [{"version": 0}, {"dealt": lambda *_: "other"}])
+@pytest.mark.parametrize("change", [{"version": 0}, {"fingerprint": lambda *_: "other"}])
 def test_an_unlike_worker_is_refused(monkeypatch, change):
     monkeypatch.setitem(kinds.KINDS, "fixed", redelmeier.FIXED)
     dataclasses.replace(redelmeier.FIXED, **change)  # registers itself as the worker's

@@ -64,11 +64,11 @@ def at_stage(monkeypatch, action, row=3):
     """Call `action` with the front, once, before a stage in mid-strip."""
     run_stage, done = strips.Front._run_stage, []
 
-    def acting(front, crew):
+    def acting(front, workers):
         if front.stage.row == row and not done:
             done.append(front)
             action(front)
-        run_stage(front, crew)
+        run_stage(front, workers)
 
     monkeypatch.setattr(strips.Front, "_run_stage", acting)
     return done

@@ -89,7 +89,7 @@ def test_a_stored_front(path, form):
 PLANE_JOB = {"order": 13, "by": "holes", "family": "polyiamond", "method": "transfer-matrix"}
 
 
-def stop_the_general_rule(path):
+def stop_the_general_automaton(path):
     """This wrote the stored file."""
 
     def watch(tasks):
@@ -104,11 +104,11 @@ def stop_the_general_rule(path):
 
 
 @pytest.mark.parametrize("is_stored", [False, True])
-def test_a_front_of_the_general_rule(path, is_stored):
+def test_a_front_of_the_general_automaton(path, is_stored):
     if is_stored:
         shutil.copy(FORMATS / "checkpoint-2.front-plane", path)
     else:
-        stop_the_general_rule(path)
+        stop_the_general_automaton(path)
     with Watching(2) as pool:
         found = pe.tally(**PLANE_JOB, checkpoint=path, executor=pool)
     assert found == pe.tally(**PLANE_JOB | {"method": "redelmeier"})

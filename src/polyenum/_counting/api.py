@@ -1,4 +1,4 @@
-"""The counting functions: they check a request and hand it to a method."""
+"""The counting functions: they check their arguments and hand them to a method."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from typing import Any, Unpack
 
 from polyenum._checks.arguments import integer, one_of
-from polyenum._counting.burnside import Request
+from polyenum._counting.burnside import CountQuery
 from polyenum._counting.methods import METHODS, choose, run
 from polyenum._counting.plan import Tally
 from polyenum._lattices import lattice_of
@@ -180,23 +180,23 @@ def _tallies(
     symmetry: AnySymmetry | None = None,
 ) -> dict[int, Tally]:
     lattice, order = lattice_of(family), integer("order", order)
-    request = Request(lattice, lattice.kind(kind), read_filters(lattice, keywords), keys, symmetry)
+    query = CountQuery(lattice, lattice.kind(kind), read_filters(lattice, keywords), keys, symmetry)
     method = one_of("method", method, METHODS)
     alone = not call.endswith("counts")
-    chosen = choose(request, method, order, alone=alone)
+    chosen = choose(query, method, order, alone=alone)
     if checkpoint is not None:
         job = {  # the same however the arguments are spelt
             "call": call,
             "order": order,
-            "kind": request.kind,
+            "kind": query.kind,
             "family": lattice.family,
             "method": method,
             "filters": {
-                name: property_of(lattice, name).spell(each) for name, each in request.filters
+                name: property_of(lattice, name).spell(each) for name, each in query.filters
             },
             "by": keys,
             **({"symmetry": symmetry} if symmetry else {}),
         }
-        format_1 = job | {"filters": {name: each.below(256) for name, each in request.filters}}
+        format_1 = job | {"filters": {name: each.below(256) for name, each in query.filters}}
         runner.checkpoint = Checkpoint(checkpoint, job, format_1)
-    return run(chosen, request, range(order if alone else 1, order + 1), runner)
+    return run(chosen, query, range(order if alone else 1, order + 1), runner)

@@ -38,7 +38,9 @@ Weights = dict[tuple[int, ...], dict[Group, Fraction]]
 Planner = Callable[[Lattice, Group, range, Statistics], Plan]
 
 
-class Request(NamedTuple):
+class CountQuery(NamedTuple):
+    """What is to be counted, at any order and by any method."""
+
     lattice: Lattice
     kind: AnyKind
     filters: Filters
@@ -121,20 +123,20 @@ def groups_in(terms: Weights) -> list[Group]:
     return sorted(needed, key=lambda group: (len(group), sorted(group)))
 
 
-def run(planner: Planner, request: Request, orders: range, runner: Runner) -> dict[int, Tally]:
-    terms, parts = request.weights, _parts(request)
+def run(planner: Planner, query: CountQuery, orders: range, runner: Runner) -> dict[int, Tally]:
+    terms, parts = query.weights, _parts(query)
     plans = {
-        (group, part): planner(request.lattice, group, orders, part)
+        (group, part): planner(query.lattice, group, orders, part)
         for group in groups_in(terms)
         for part in parts
     }
     found = run_all(runner, plans)
     invariant = {
-        group: _passing(request, {part: found[group, part] for part in parts})
+        group: _passing(query, {part: found[group, part] for part in parts})
         for group in groups_in(terms)
     }
     tallies: dict[int, Tally] = {order: Counter() for order in orders}
-    names = [*(key for key in request.keys if key in SETTLED), *request.measured]
+    names = [*(key for key in query.keys if key in SETTLED), *query.measured]
     for settled, sums in terms.items():
         totals: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
         for group, weight in sums.items():
@@ -145,14 +147,14 @@ def run(planner: Planner, request: Request, orders: range, runner: Runner) -> di
             if total.denominator != 1 or total < 0:
                 raise ArithmeticError(f"the symmetric counts disagree: they give {total} shapes")
             values = dict(zip(names, (*settled, *measured), strict=True))
-            tallies[order][tuple(values[key] for key in request.keys)] += total.numerator
+            tallies[order][tuple(values[key] for key in query.keys)] += total.numerator
     return tallies
 
 
-def _parts(request: Request) -> list[Statistics]:
+def _parts(query: CountQuery) -> list[Statistics]:
     """Snakes are quickly found alone, so the other shapes are what is left of all."""
-    names = request.measured
-    filters = {name: passing for name, passing in request.filters if name in names}
+    names = query.measured
+    filters = {name: passing for name, passing in query.filters if name in names}
     wanted = filters.pop("is_snake", Passing.of({0, 1}))
     whole = Statistics(tuple(name for name in names if name != "is_snake"), tuple(filters.items()))
     if "is_snake" not in names:
@@ -161,10 +163,10 @@ def _parts(request: Request) -> list[Statistics]:
     return [whole, snakes] if 0 in wanted else [snakes]
 
 
-def _passing(request: Request, parts: Mapping[Statistics, Tally]) -> Tally:
+def _passing(query: CountQuery, parts: Mapping[Statistics, Tally]) -> Tally:
     """An F by order and measured properties, as the kind sees them, for those that pass."""
-    names, found = request.measured, Counter[tuple[int, ...]]()
-    filters = [(name, passing) for name, passing in request.filters if name in names]
+    names, found = query.measured, Counter[tuple[int, ...]]()
+    filters = [(name, passing) for name, passing in query.filters if name in names]
 
     def add(order: int, values: dict[str, int], count: int) -> None:
         if all(values[name] in passing for name, passing in filters):
@@ -174,9 +176,7 @@ def _passing(request: Request, parts: Mapping[Statistics, Tally]) -> Tally:
         for (order, *numbers), count in tally.items():
             values = dict(zip(part.names, numbers, strict=True))
             if box := tuple(values[side] for side in SIDES if side in values):
-                values.update(
-                    zip(SIDES, _upright(request.lattice, request.kind, box), strict=False)
-                )
+                values.update(zip(SIDES, _upright(query.lattice, query.kind, box), strict=False))
             if values.get("is_snake"):
                 add(order, values, count)
                 add(order, {**values, "is_snake": 0}, -count)

@@ -10,7 +10,7 @@ from functools import partial
 from polyenum._checks.advice import Message, Option
 from polyenum._checks.arguments import whole_number
 from polyenum._counting import burnside, redelmeier, transfer
-from polyenum._counting.burnside import Request
+from polyenum._counting.burnside import CountQuery
 from polyenum._counting.plan import Tally, run_all
 from polyenum._properties import feasibility
 from polyenum._running import Runner
@@ -20,25 +20,23 @@ from polyenum._trees.shapes import ShapeTree
 @dataclass(frozen=True)
 class Method:
     name: str  # that `method=` gives; several rows may share one
-    serves: Callable[[Request], bool]
-    most_order: Callable[[Request], int]
-    run: Callable[[Request, range, Runner], dict[int, Tally]]  # a tally for each order
-    pays: Callable[[Request, int], bool] = lambda *_: True  # against the rows below, at an order
+    serves: Callable[[CountQuery], bool]
+    most_order: Callable[[CountQuery], int]
+    run: Callable[[CountQuery, range, Runner], dict[int, Tally]]  # a tally for each order
+    pays: Callable[[CountQuery, int], bool] = lambda *_: True  # against the rows below, at an order
 
 
-def _is_symmetric(request: Request) -> bool:
+def _is_symmetric(query: CountQuery) -> bool:
     """Whether only shapes with some symmetry pass."""
-    return all(len(group) > 1 for group in burnside.groups_in(request.weights))
+    return all(len(group) > 1 for group in burnside.groups_in(query.weights))
 
 
-def _by_visiting(request: Request, orders: range, runner: Runner) -> dict[int, Tally]:
-    searches = (
-        ShapeTree.of(request.lattice, order, request.kind, request.filters) for order in orders
-    )
-    keys = ("symmetry",) if request.symmetry else request.keys
+def _by_visiting(query: CountQuery, orders: range, runner: Runner) -> dict[int, Tally]:
+    searches = (ShapeTree.of(query.lattice, order, query.kind, query.filters) for order in orders)
+    keys = ("symmetry",) if query.symmetry else query.keys
     found = run_all(runner, {search.order: search.tallying(keys) for search in searches})
-    if request.symmetry:
-        shares = burnside.invariant_shares(request.lattice, request.symmetry)
+    if query.symmetry:
+        shares = burnside.invariant_shares(query.lattice, query.symmetry)
         for order, classes in found.items():
             found[order] = Counter({(): int(sum(shares[key] * n for key, n in classes.items()))})
     return found
@@ -49,17 +47,17 @@ TABLE = (
     # Sweeps strips and never meets a shape: the time grows 1.4 to 2 times with each order.
     Method(
         "transfer-matrix",
-        serves=lambda request: transfer.serves(request.lattice, request.measured),
-        most_order=lambda request: transfer.most_order(request.lattice, request.measured),
+        serves=lambda query: transfer.serves(query.lattice, query.measured),
+        most_order=lambda query: transfer.most_order(query.lattice, query.measured),
         run=partial(burnside.run, transfer.plan),
-        pays=lambda request, order: transfer.pays(request.lattice, request.measured, order),
+        pays=lambda query, order: transfer.pays(query.lattice, query.measured, order),
     ),
     # Grows fixed and symmetric shapes, the last levels by formula: the time grows as the count.
     Method(
         "redelmeier",
-        serves=lambda request: not request.measured or _is_symmetric(request),
-        most_order=lambda request: redelmeier.most_order(
-            request.lattice, burnside.groups_in(request.weights)
+        serves=lambda query: not query.measured or _is_symmetric(query),
+        most_order=lambda query: redelmeier.most_order(
+            query.lattice, burnside.groups_in(query.weights)
         ),
         run=partial(burnside.run, redelmeier.plan),
     ),
@@ -67,38 +65,40 @@ TABLE = (
     Method(
         "redelmeier",
         serves=lambda _: True,
-        most_order=lambda asked: feasibility.most_order(asked.lattice, asked.kind, asked.filters),
+        most_order=lambda query: feasibility.most_order(query.lattice, query.kind, query.filters),
         run=_by_visiting,
     ),
 )
 METHODS = ("auto", *sorted({method.name for method in TABLE}))
 
 
-def choose(request: Request, name: str, order: int, *, alone: bool = False) -> Method:
-    """The fastest method of that name that serves the request and reaches the order.
+def choose(query: CountQuery, name: str, order: int, *, alone: bool = False) -> Method:
+    """The fastest method of that name that serves the query and reaches the order.
 
     The order is wanted `alone`, or with all below it.
     """
-    serving = [each for each in TABLE if name in ("auto", each.name) and each.serves(request)]
+    serving = [each for each in TABLE if name in ("auto", each.name) and each.serves(query)]
     if not serving:
-        lattice = request.lattice
-        unserved = [each for each in request.measured if not transfer.serves(lattice, (each,))]
-        what = f"a {lattice.family} by {unserved[0]}" if lattice.dimension == 2 else "polycubes"
+        lattice = query.lattice
+        unserved = [each for each in query.measured if not transfer.serves(lattice, (each,))]
+        what = f"{lattice.family}s"
+        if transfer.serves(lattice, ()):
+            what = f"a {lattice.family} by {unserved[0]}"
         raise ValueError(
             Message(f"the transfer matrix cannot count {what}; use ", Option("method", "auto"))
         )
-    whole_number("order", order, 1, max(each.most_order(request) for each in serving))
-    reaching = [each for each in serving if order <= each.most_order(request)]
+    whole_number("order", order, 1, max(each.most_order(query) for each in serving))
+    reaching = [each for each in serving if order <= each.most_order(query)]
     visits = alone and name == "auto" and TABLE[-1] in reaching
-    if visits and ShapeTree.of(request.lattice, order, request.kind, request.filters).is_short():
+    if visits and ShapeTree.of(query.lattice, order, query.kind, query.filters).is_short():
         return TABLE[-1]
-    return next((each for each in reaching if each.pays(request, order)), reaching[-1])
+    return next((each for each in reaching if each.pays(query, order)), reaching[-1])
 
 
-def run(method: Method, request: Request, orders: range, runner: Runner) -> dict[int, Tally]:
+def run(method: Method, query: CountQuery, orders: range, runner: Runner) -> dict[int, Tally]:
     """A tally for each order. The method goes no further than the last that a shape can have."""
     for last in reversed(orders):
-        if feasibility.can_pass(request.lattice, last, request.kind, request.filters):
-            found = method.run(request, range(orders.start, last + 1), runner)
+        if feasibility.can_pass(query.lattice, last, query.kind, query.filters):
+            found = method.run(query, range(orders.start, last + 1), runner)
             return {order: found.get(order, Counter()) for order in orders}
-    return _by_visiting(request, orders, runner)  # which has no task
+    return _by_visiting(query, orders, runner)  # which has no task

@@ -1,7 +1,14 @@
-"""Sweeping one strip, for any rule: in one task while its front is small, and then in stages.
+"""Sweeping one strip, for any automaton: in one task while its front is small, and then in stages.
 
 `_kernels/sweep/_sweep.pyx` explains stages and shards. Here each task takes a group of shards
-through a stage, and sends a parcel to each task of the next.
+through a stage, and sends a *parcel* of the resulting entries to each task of the next. For
+example, a row of 12 positions might be cut into two stages of two tasks:
+
+    positions 0 to 5            positions 6 to 11
+    task 0 --- parcels 00, 01   task 0 takes 00 and 10, and sends parcels to the next row
+    task 1 --- parcels 10, 11   task 1 takes 01 and 11, and does the same
+
+Between stages, the parcels are the whole front. So they are all that a checkpoint must store of it.
 """
 
 from __future__ import annotations
@@ -16,53 +23,53 @@ from polyenum._kernels.constants import MEMORY, STOP
 from polyenum._kernels.sweep import _sweep
 from polyenum._running import Control, Task
 from polyenum._running.kinds import TaskKind
-from polyenum._running.stages import Crew, Keeper, Part, Picker, Unfinished
+from polyenum._running.stages import Keeper, Part, Picker, Unfinished, Workers
 
-VERSION = 2  # of the rules' keys and of parcels, which checkpoints store and workers exchange
-SMALL = 70_000  # entries in a front that is not worth dealing out
-UNSHARDED = 400  # bytes that an entry takes in one shard with its whole front, tables not kept
-GROWTH = 10  # of a front in one row, at most, but for the first rows
-LARGE = 30_000_000  # entries in a front whose shards would outgrow any cache
-RESERVE = 3  # times the bytes of a front: it, the next one, and what tasks hold meanwhile
-LONGEST_TASK = 20_000_000  # visits in whole rows: about a second
-TASK_ENTRIES = 1_000_000  # at most, so that a task takes about a second
+VERSION = 2  # of the automata' keys and of parcels, which checkpoints store and workers exchange
+SMALL = 70_000  # a front with at most this many entries is not worth dividing among tasks
+UNSHARDED = 400  # bytes for each entry when a whole front is one shard and keeps no tables
+GROWTH = 10  # after the first rows, a front grows at most this many times in a row
+LARGE = 30_000_000  # a front with more entries needs another stage, or its shards outgrow any cache
+RESERVE = 3  # fronts' worth of memory to set aside: this one, the next, and what tasks hold
+LONGEST_TASK = 20_000_000  # the most visits for a task that sweeps whole rows: about a second
+TASK_ENTRIES = 1_000_000  # the most entries for a task of a stage: also about a second
 PARCEL = 4000  # entries that go through a stage while a cluster's scheduler handles one parcel
-ON_CLUSTER = 10  # times as many there, since its scheduler handles a parcel for each pair of tasks
+ON_CLUSTER = 10  # a cluster's tasks may be this much larger, as each pair of them costs a parcel
 
 
 class Strip(Protocol):
-    """A frozen dataclass that names a rule, and says what the rule's shapes stand for."""
+    """A frozen dataclass that makes an automaton, and says what the swept shapes stand for."""
 
     def __hash__(self) -> int: ...
 
-    def rule(self) -> _sweep.Rule: ...
+    def automaton(self) -> _sweep.Automaton: ...
 
-    def dealt(self) -> str | None:
+    def fingerprint(self) -> str | None:
         """A digest of any tables that give its states their meaning."""
 
     def shapes(self, rows: int, found: int, size: int) -> Sequence[tuple[tuple[int, ...], int]]:
-        """The keys of the tally that a shape of so many rows and that class adds to; how often."""
+        """For a swept shape of the class `found`, each key of the tally and what to add to it."""
 
 
-_rule = lru_cache(maxsize=8)(lambda strip: strip.rule())
+_automaton = lru_cache(maxsize=8)(lambda strip: strip.automaton())
 
 
 class Stage(NamedTuple):
-    row: int  # how many are done; -1 for the starts, which are the end of a row before the first
-    first: int  # its layers
+    row: int  # the number of rows done; the first states count as the end of row -1
+    first: int  # the stage runs from this position up to `end`
     end: int
     tasks: int = 1
-    shards: int = 1  # of each task
+    shards: int = 1  # in each task
 
 
 class Summary(NamedTuple):
     """What a task tells the caller. Its parcels and tables may stay where they are."""
 
-    sizes: list[int]  # of its parcels, in bytes
+    sizes: list[int]  # the bytes in each of its parcels
     entries: int
     visits: int
     tally: Tally
-    kept: int  # bytes of tables
+    kept: int  # the bytes of its kept tables
 
 
 def _advance(
@@ -73,11 +80,12 @@ def _advance(
     inputs: Sequence[Any],
     control: Control,
 ) -> tuple[Summary, list[Part]]:
-    """One task of a stage. Its inputs are its tables or None, and its parcels."""
-    tables = inputs[0] or _sweep.Tables()
-    parcels = list(filter(None, inputs[1:]))  # one that a cluster made again may be pruned away
+    """One task of a stage. Its inputs are its kept tables or None, and then its parcels. It gives
+    a parcel for each following task, and then its tables, which may hold `allowance` bytes."""
+    tables = inputs[0] or _sweep.KeptTables()
+    parcels = list(filter(None, inputs[1:]))  # a parcel that a cluster remade may be empty
     sent, entries, visits, ended = _sweep.advance(
-        _rule(strip), stage, following, parcels, tables, allowance, control
+        _automaton(strip), stage, following, parcels, tables, allowance, control
     )
     tally: Tally = Counter()
     for (found, size), count in ended.items():
@@ -90,16 +98,16 @@ def _advance(
 def _advance_rows(
     strip: Strip, stage: Stage, most: tuple[int, int], inputs: Sequence[bytes], control: Control
 ) -> tuple[tuple[Stage, Summary, int], list[Part]]:
-    """Whole rows in one shard, until the strip ends or passes the `most` entries or visits.
+    """Sweep whole rows as one shard, until the strip ends or passes the `most` entries or visits.
 
     Return the stage that is next, the sum of the summaries, and the most bytes of any front.
     """
-    layers, tables, parcels = _rule(strip).layers, None, list(inputs)
+    positions, tables, parcels = _automaton(strip).positions, None, list(inputs)
     memory = int(control[MEMORY])
     total, peak = Summary([], 0, 0, Counter(), 0), 0
     while True:
-        following = Stage(stage.row + 1, 0, layers)
-        allowance = 0 if stage.first else memory // 2  # the starts never come back
+        following = Stage(stage.row + 1, 0, positions)
+        allowance = 0 if stage.first else memory // 2  # the first states do not recur
         control[MEMORY] = memory - allowance
         try:
             row, (parcel, kept) = _advance(
@@ -108,14 +116,14 @@ def _advance_rows(
         except MemoryError:
             if not total.entries:
                 raise
-            break  # shards need less
+            break  # go on in stages, whose shards need less memory
         tables, stage, parcels = None if stage.first else kept, following, [parcel]
         expected = row.entries * min(GROWTH, row.entries // max(1, total.entries))
         total = row._replace(visits=total.visits + row.visits, tally=total.tally + row.tally)
         peak = max(peak, len(parcel))
         if (
             not 0 < row.entries <= most[0]
-            or total.visits + layers * expected > most[1]
+            or total.visits + positions * expected > most[1]
             or max(row.entries, expected) * UNSHARDED > memory // 2
             or control[STOP]
         ):
@@ -124,10 +132,10 @@ def _advance_rows(
 
 
 def sweep_alone(strip: Strip, most: tuple[int, int], control: Control) -> tuple[Front, int]:
-    """The front with which one task ends, and the most bytes of any before it."""
-    rule = _rule(strip)
-    front = Front(strip, Stage(-1, rule.layers, rule.layers))
-    if not (starts := _sweep.first_parcel(rule)):
+    """Start a strip in one task. Return the front where it stops, and the most bytes of any."""
+    automaton = _automaton(strip)
+    front = Front(strip, Stage(-1, automaton.positions, automaton.positions))
+    if not (starts := _sweep.first_parcel(automaton)):
         return front, 0
     (stage, summary, peak), parcels = _advance_rows(strip, front.stage, most, [starts], control)
     front.take_whole(stage, summary, lambda _: parcels)
@@ -135,7 +143,8 @@ def sweep_alone(strip: Strip, most: tuple[int, int], control: Control) -> tuple[
 
 
 class Front(Unfinished[Rows]):
-    """A strip in mid-sweep: parcels for one stage, and for the next once that has begun."""
+    """A strip in mid-sweep. It holds the parcels that wait for the current stage, and those that
+    the stage's finished tasks have sent to the following one."""
 
     def __init__(self, strip: Strip, stage: Stage) -> None:
         self.strip, self.stage, self.following = strip, stage, stage
@@ -145,9 +154,10 @@ class Front(Unfinished[Rows]):
         self.tally: Tally = Counter()
         self.work = 0
         self._layout = (1, 1, 1)  # stages in a row, tasks in a stage, shards in a task
+        # The kept tables and their bytes, by the stage's layout and the task's number.
         self._tables: dict[tuple[int, ...], tuple[Part, int]] = {}
         self._largest = 0  # bytes of any front so far
-        self._steady = True  # False while the fields above disagree
+        self._steady = True  # False during an update, when no checkpoint may be taken
 
     @property
     def size(self) -> int:  # type: ignore[override]
@@ -156,49 +166,52 @@ class Front(Unfinished[Rows]):
     def rows(self) -> Rows:
         return [[*key, count] for key, count in sorted(self.tally.items()) if count]
 
-    def finish(self, crew: Crew) -> Rows:
+    def finish(self, workers: Workers) -> Rows:
         self._steady = False
         while self.sent or self.entries:
             if not self.sent:
-                self._plan(crew)
-            self._run_stage(crew)
-            if self.stage[1:] == (0, _rule(self.strip).layers, 1, 1) and self.entries:
-                self._run_rows(crew)
+                self._plan(workers)
+            self._run_stage(workers)
+            if self.stage[1:] == (0, _automaton(self.strip).positions, 1, 1) and self.entries:
+                self._run_rows(workers)
         return self.rows()
 
-    def _plan(self, crew: Crew) -> None:
+    def _plan(self, workers: Workers) -> None:
         """Choose the stage that follows."""
-        layers, stage = _rule(self.strip).layers, self.stage
-        if stage[1:] == (0, layers, 1, 1):  # one task had it all, so first deal it out
+        positions, stage = _automaton(self.strip).positions, self.stage
+        if stage[1:] == (0, positions, 1, 1):  # one task has it all; an empty stage divides it
             self.stage = stage = stage._replace(end=0)
-        row, first = stage.row + stage.end // layers, stage.end % layers
+        row, first = stage.row + stage.end // positions, stage.end % positions
         if first == 0 or self._layout[0] == 1:
-            layout = tuple(map(max, self._layout, _layout(self.entries, crew)))
-            if stage.end == layers and self._is_waning(crew):
+            layout = tuple(map(max, self._layout, _layout(self.entries, workers)))
+            if stage.end == positions and self._is_waning(workers):
                 layout = (1, 1, 1)
             if layout != self._layout:
                 self._layout, self._tables = (layout[0], layout[1], layout[2]), {}
         stages, tasks, shards = self._layout
-        ends = (layers * part // stages for part in range(1, stages + 1))
+        ends = (positions * part // stages for part in range(1, stages + 1))
         self.following = Stage(row, first, next(end for end in ends if end > first), tasks, shards)
         self.sent = [[] for _ in range(tasks)]
 
-    def _is_waning(self, crew: Crew) -> bool:
+    def _is_waning(self, workers: Workers) -> bool:
         """Whether the front is past its peak, and so small that one task should end it."""
-        small = 8 * self.entries < min(SMALL, crew.memory // UNSHARDED)
+        small = 8 * self.entries < min(SMALL, workers.memory // UNSHARDED)
         return small and 2 * self.size < self._largest
 
-    def _run_stage(self, crew: Crew) -> None:
+    def _run_stage(self, workers: Workers) -> None:
         stage, size = self.stage, self.size
         self._largest = max(self._largest, size)
         # The two fronts and the tasks' own memory come first, and tables get what is left.
         kept = sum(each for _, each in self._tables.values())
-        room = max(0, crew.memory - crew.memory // 8 - RESERVE * self._largest) * crew.keeps
+        room = (
+            max(0, workers.memory - workers.memory // 8 - RESERVE * self._largest) * workers.keeps
+        )
         numbers = [number for number, parcels in enumerate(self.waiting) if parcels]
 
         def task(number: int) -> Task[Any]:
             load = sum(each for _, each in self.waiting[number])
             tables, own = self._tables.get((*stage[1:], number), (None, 0))
+            # Spare room is divided by load. If there is none, all tables shrink in proportion.
             allowance = own + (room - kept) * load // size if room >= kept else own * room // kept
             arguments = (self.strip, stage, self.following, allowance * (stage.first < stage.end))
             inputs = [tables, *(parcel for parcel, _ in self.waiting[number])]
@@ -216,7 +229,7 @@ class Front(Unfinished[Rows]):
             self.work += summary.visits
 
         try:
-            self._run(crew, list(map(task, numbers)), keep, size + size // 4 + room)
+            self._run(workers, list(map(task, numbers)), keep, size + size // 4 + room)
         except MemoryError:
             if not room:
                 raise
@@ -226,22 +239,22 @@ class Front(Unfinished[Rows]):
         self.stage, self.waiting, self.sent = self.following, self.sent, []
         self.entries, self.entries_sent = self.entries_sent, 0
 
-    def _run_rows(self, crew: Crew) -> None:
+    def _run_rows(self, workers: Workers) -> None:
         inputs = [parcel for parcel, _ in self.waiting[0]]
         arguments = (self.strip, self.stage, (SMALL, LONGEST_TASK))
         task = Task(_ROWS, arguments, memory=self.size, inputs=inputs)
         self._run(
-            crew, [task], lambda _, end, pick: self.take_whole(end[0], end[1], pick), self.size
+            workers, [task], lambda _, end, pick: self.take_whole(end[0], end[1], pick), self.size
         )
 
-    def _run(self, crew: Crew, tasks: list[Task[Any]], keep: Keeper, held: int) -> None:
+    def _run(self, workers: Workers, tasks: list[Task[Any]], keep: Keeper, held: int) -> None:
         def keep_whole(index: int, summary: Any, pick: Picker) -> None:
             self._steady = False
             keep(index, summary, pick)
             self._steady = True
 
         self._steady = True
-        crew.run(tasks, keep_whole, held)
+        workers.run(tasks, keep_whole, held)
         self._steady = False
 
     def take_whole(self, stage: Stage, summary: Summary, pick: Picker) -> None:
@@ -277,36 +290,37 @@ def _restore(strip: Strip, state: Mapping[str, Any], parcels: Sequence[bytes]) -
     return front
 
 
-def _layout(entries: int, crew: Crew) -> tuple[int, int, int]:
-    """Stages in a row, tasks in a stage, and shards in a task.
+def _layout(entries: int, workers: Workers) -> tuple[int, int, int]:
+    """Choose the stages in a row, the tasks in a stage, and the shards in a task.
 
-    Each stage's end costs about as much as a layer. But the largest shard is 7% of a front with
-    two stages and under 3% with three, which limits the threads that help and sets their memory.
+    Ending a stage costs about as much as one position, so few stages are best. But the largest
+    shard is 7% of a front with two stages, and under 3% with three. That limits how many threads
+    can help, and sets the memory that each needs.
     """
-    tight = entries * UNSHARDED > crew.memory
-    threads = crew.threads
-    if crew.is_cluster:
+    tight = entries * UNSHARDED > workers.memory
+    threads = workers.threads
+    if workers.is_cluster:
         # A stage of t tasks takes 1/t of its work and t * t parcels; each task must fit a thread.
         quickest = round((entries / (2 * PARCEL)) ** (1 / 3))
-        fewest = threads * entries * UNSHARDED // max(1, crew.memory)
+        fewest = threads * entries * UNSHARDED // max(1, workers.memory)
         threads = min(threads, max(1, quickest // 2, fewest))
     stages = 2 + (tight or threads > 4) + (entries > LARGE or threads > 32)
-    each = 2 if crew.is_cluster else 4 if threads > 1 or tight else 1
-    most = TASK_ENTRIES * (ON_CLUSTER if crew.is_cluster else 1)
+    each = 2 if workers.is_cluster else 4 if threads > 1 or tight else 1
+    most = TASK_ENTRIES * (ON_CLUSTER if workers.is_cluster else 1)
     tasks = min(1024, 1 << (max(each * threads, entries // most) - 1).bit_length())
     return stages, tasks, max(1, 4 ** (stages + 1) // tasks)
 
 
 def _begin(strip: Strip, inputs: Sequence[int], control: Control) -> Rows | Front:
-    """A strip's first task. Its one input is the most visits, which is no part of its name."""
+    """A strip's first task. Its limit on visits is an input, to keep that out of its name."""
     front, _ = sweep_alone(strip, (SMALL, inputs[0]), control)
     return front if front.entries else front.rows()
 
 
-def _dealt(strip: Strip, *_: Any) -> str | None:
-    return strip.dealt()
+def _fingerprint(strip: Strip, *_: Any) -> str | None:
+    return strip.fingerprint()
 
 
-SWEEP: TaskKind[Any] = TaskKind("sweep", VERSION, _begin, _dealt, _restore)
-_STAGE = TaskKind("sweep-stage", VERSION, _advance, _dealt)
-_ROWS = TaskKind("sweep-rows", VERSION, _advance_rows, _dealt)
+SWEEP: TaskKind[Any] = TaskKind("sweep", VERSION, _begin, _fingerprint, _restore)
+_STAGE = TaskKind("sweep-stage", VERSION, _advance, _fingerprint)
+_ROWS = TaskKind("sweep-rows", VERSION, _advance_rows, _fingerprint)

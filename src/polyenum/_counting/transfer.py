@@ -1,6 +1,6 @@
 """Plans that count by transfer matrices the fixed shapes that a group leaves unchanged.
 
-Plain polyominoes have rules of their own, which are several times as fast as the general one.
+Plain polyominoes have automata of their own, which are several times as fast as the general one.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from polyenum._lattices import SQUARE, Lattice
 from polyenum._lattices.symmetry import SQUARE_GROUPS, Group, Symmetry, conjugates
 
 MOST_ORDER = 76  # the widest strip whose frontier fits its slots
-LEAST_ORDER = 13  # from which the polyominoes' own rules are faster than growing shapes
-LEAST_SHAPES = 10**8  # likewise the general rule, which takes longer to set up
+LEAST_ORDER = 13  # from which the polyominoes' own automata are faster than growing shapes
+LEAST_SHAPES = 10**8  # likewise the general automaton, which takes longer to set up
 
-RULES: dict[str, type[_square.Fixed]] = {
+AUTOMATA: dict[str, type[_square.Fixed]] = {
     "fixed": _square.Fixed,
     "half-turn": _square.HalfTurn,
     "axis": _square.AxisMirror,
@@ -28,34 +28,39 @@ RULES: dict[str, type[_square.Fixed]] = {
 
 @dataclass(frozen=True)
 class SquareStrip:
-    form: str  # of the rule
+    form: str  # a key of AUTOMATA
     order: int
     width: int
-    scale: int = 1  # the cells of a shape that each of the rule's stands for
+    scale: int = 1  # the cells of a shape that each swept cell stands for
 
-    def rule(self) -> _square.Fixed:
-        return RULES[self.form](self.order, self.width)
+    def automaton(self) -> _square.Fixed:
+        return AUTOMATA[self.form](self.order, self.width)
 
-    def dealt(self) -> None:
-        """Its rule has no tables."""
+    def fingerprint(self) -> None:
+        """Its automaton has no tables."""
 
     def shapes(self, rows: int, found: int, size: int) -> list[tuple[tuple[int, ...], int]]:
         least = (self.width - 1) // 2 if self.form == "half-turn" else self.width
-        # A tall box stands for a wide one too, unless those have a rule of their own.
+        # A tall box stands for a wide one too, unless those have an automaton of their own.
         copies = (rows >= least) + (rows > least and not self.form.endswith("diagonal"))
         return [((self.scale * size,), copies)]
 
 
+def _has_own_automata(lattice: Lattice, names: tuple[str, ...]) -> bool:
+    """The one switch between the polyominoes' automata, for plain counts, and the general one."""
+    return lattice is SQUARE and not names
+
+
 def serves(lattice: Lattice, names: tuple[str, ...]) -> bool:
-    return lattice.dimension == 2 and set(names) <= set(plane.derivations(lattice))
+    return plane.has_grid(lattice) and set(names) <= set(plane.derivations(lattice))
 
 
 def most_order(lattice: Lattice, names: tuple[str, ...]) -> int:
-    return MOST_ORDER if lattice is SQUARE and not names else plane.most_order(lattice, names)
+    return MOST_ORDER if _has_own_automata(lattice, names) else plane.most_order(lattice, names)
 
 
 def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:
-    if lattice is SQUARE and not names:
+    if _has_own_automata(lattice, names):
         return order >= LEAST_ORDER
     return order > lattice.most_order or redelmeier.expected_shapes(lattice, order) > LEAST_SHAPES
 
@@ -64,7 +69,7 @@ def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) 
     """Tasks whose rows are an order, the statistics and a count."""
     if len(group) > 2 or (len(group) == 2 and "is_snake" in statistics.names):
         return redelmeier.plan(lattice, group, orders, statistics)  # so few that growing is enough
-    if lattice is not SQUARE or statistics.names:
+    if not _has_own_automata(lattice, statistics.names):
         return plane.plan(lattice, group, orders, statistics)
     order = orders[-1]
     alike = conjugates(group, lattice.group)

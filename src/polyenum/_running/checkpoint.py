@@ -11,7 +11,7 @@
 The file is only ever replaced whole, so a kill at any moment leaves a valid one. A result is used
 only by a task of the same name (see kinds.py), so a release that divides the job in another way
 repeats work, but adds nothing twice. That goes for all of format 1, whose names did not say what
-a task was dealt: such a file is checked to be the job's, and the work is done again.
+a tree was split: such a file is checked to be the job's, and the work is done again.
 """
 
 from __future__ import annotations

@@ -1,9 +1,10 @@
 """The kinds of task whose results are added across runs and machines, and the names of such tasks.
 
 Two results are added only if one release would have given both tasks their names. A name holds
-the kind's id and version, the arguments, and a digest of what the walk deals to the shares. The
-digest is taken from the lattice's tables and a short run of the kernel. Raise the version for any
-other change in what the same arguments give, such as another canonical form or layout of rows.
+the kind's id and version, the arguments, and a *fingerprint* of what those arguments mean, such as
+which nodes of a tree a share gets. The fingerprint is a digest of the lattice's tables or of a
+short run of the kernel. Raise the version for any other change in what the same arguments give,
+such as another canonical form or layout of rows.
 """
 
 from __future__ import annotations
@@ -23,13 +24,13 @@ KINDS: dict[str, TaskKind[Any]] = {}
 
 @dataclasses.dataclass(frozen=True)
 class TaskKind(Generic[Result]):
-    """A task's function. `dealt` takes the same arguments, less the control. So does `restore`,
-    followed by what `Unfinished.stored` gave."""
+    """A task's function, with an id and a version. `fingerprint` takes the same arguments, less the
+    control. `restore` takes those too, followed by what `Unfinished.stored` gave."""
 
     id: str
     version: int
     function: Callable[..., Result]
-    dealt: Callable[..., object] = lambda *_: None
+    fingerprint: Callable[..., object] = lambda *_: None
     restore: Callable[..., Any] | None = None
 
     def __post_init__(self) -> None:
@@ -39,7 +40,8 @@ class TaskKind(Generic[Result]):
         return self.function(*arguments)
 
     def name(self, arguments: tuple[Any, ...]) -> str:
-        return f"{self.id}/{self.version} {as_json(arguments)} {as_json(self.dealt(*arguments))}"
+        fingerprint = self.fingerprint(*arguments)
+        return f"{self.id}/{self.version} {as_json(arguments)} {as_json(fingerprint)}"
 
 
 class Digested:

@@ -92,7 +92,7 @@ class Runner:
                 others = sum(each.size for i, each in unfinished.items() if i != index)
                 if checkpoint:
                     checkpoint.follow(tasks[index], unfinished[index])
-                result = unfinished[index].finish(session.crew(others, lambda *_: tick(0, 0)))
+                result = unfinished[index].finish(session.lend(others, lambda *_: tick(0, 0)))
                 del unfinished[index]
                 keep(index, result)
 

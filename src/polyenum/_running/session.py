@@ -19,17 +19,17 @@ from polyenum._running.kinds import for_export
 from polyenum._running.memory import in_units, spare_memory
 from polyenum._running.progress import in_words
 from polyenum._running.schedule import Schedule, run_attempt
-from polyenum._running.stages import Crew, Keeper
+from polyenum._running.stages import Keeper, Workers
 from polyenum._running.task import Result, Task
 
 TICK = 0.05  # seconds between looks at the tasks; not every system wakes a wait for Ctrl-C
-AMPLE = 20  # times what all the tasks of a stage would like: enough to let some wait with theirs
+AMPLE = 20  # memory is ample if it is this many times what all the tasks of a stage would like
 
 Tick = Callable[[float, float], None]  # takes the work done by running tasks, and their time left
 
 
 def usable_cpus() -> int:
-    """Those that the process may run on, or fewer if its container has a quota."""
+    """The CPUs that the process may run on, or fewer if its container has a quota."""
     import loky
 
     return int(loky.cpu_count())
@@ -57,7 +57,7 @@ class Session:
 
     @cached_property
     def _spare(self) -> int:
-        """As it was before the job took any."""
+        """The free memory when it was first asked for, before the job took any."""
         return spare_memory()
 
     def _size(self) -> tuple[int, int | None]:
@@ -89,8 +89,8 @@ class Session:
                 )
             )
 
-    def crew(self, others: int, tick: Tick) -> Crew:
-        """The workers for one piece of unfinished work, while `others` bytes wait their turn."""
+    def lend(self, others: int, tick: Tick) -> Workers:
+        """Lend the workers to one `Unfinished`. Those that wait their turn hold `others` bytes."""
         threads, memory = self._size()
         memory = self._spare if memory is None else memory
         is_cluster = client_of(self._executor) is not None
@@ -102,12 +102,12 @@ class Session:
             def hand_over(index: int, result: tuple[Any, Any]) -> None:
                 summary, parts = result
                 keep(index, summary, parts if is_cluster else lambda at: [parts[i] for i in at])
-                (tasks[index].inputs or []).clear()
+                (tasks[index].inputs or []).clear()  # frees its parts before the stage ends
 
             self.run(dict(enumerate(tasks)), hand_over, tick, pool, others + held)
 
         keeps = is_cluster or isinstance(pool, ThreadPoolExecutor)
-        return Crew(threads, max(0, memory - others), keeps, is_cluster, run)
+        return Workers(threads, max(0, memory - others), keeps, is_cluster, run)
 
     def run(
         self,
@@ -117,20 +117,19 @@ class Session:
         pool: Executor | None = None,
         held: int = 0,
     ) -> None:
-        """Hand each result to `keep`, and call `tick` often."""
+        """Run the tasks, hand each result to `keep`, and call `tick` often. `held` is the bytes
+        that are in use meanwhile, which the tasks cannot have."""
         own, pool = self._executor is None, pool or self._pool
         if not own:
             tasks = {index: for_export(task) for index, task in tasks.items()}
-        # A queued task keeps a thread from idling, but would hold memory that it does not use.
+        # Our own threads get a second task each in the queue, so that none idles between tasks. A
+        # queued task already holds its share of memory, so this needs ample memory or no limit.
         limited = any(task.memory for task in tasks.values())
         spare = self._spare if own and limited and not self._max_memory else None
-        ample = (
-            0
-            < AMPLE * sum(task.memory for task in tasks.values()) * bool(held)
-            < ((self._max_memory or spare or 0) - held)
-        )
+        wanted = sum(task.memory for task in tasks.values()) if held else 0
+        ample = 0 < AMPLE * wanted < (self._max_memory or spare or 0) - held
         slots = self._workers * (2 if own and (ample or not limited) else 1)
-        together = getattr(self._executor, "_max_workers", 1)  # of a pool on this machine
+        together = getattr(self._executor, "_max_workers", 1)  # processes that share this machine
         schedule = Schedule(tasks, slots, self._max_memory, own, held, spare, together)
         futures: dict[Future[Result], int] = {}
         # Not SimpleQueue, whose timed wait never ends if a signal handler outlasts it.
@@ -141,6 +140,7 @@ class Session:
                     raise KeyboardInterrupt
                 self._cluster.look()
                 for index, attempt in schedule.start().items():
+                    # The random bytes keep an executor that caches calls from repeating a failure.
                     inputs = () if own else (os.urandom(16), *(attempt.task.inputs or ()))
                     future = pool.submit(run_attempt, attempt, *inputs)
                     futures[future] = index

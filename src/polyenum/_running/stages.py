@@ -1,7 +1,7 @@
 """Work that is too large for one task, and goes on in stages of many.
 
-A task may return an `Unfinished` in place of its result. The runner then lends that its workers,
-one such at a time, and a checkpoint stores its state as it goes.
+A task may return an `Unfinished` in place of its result. The runner then lends all the workers to
+one `Unfinished` at a time, and a checkpoint stores its state as it goes.
 """
 
 from __future__ import annotations
@@ -20,12 +20,12 @@ Keeper = Callable[[int, Any, Picker], None]
 
 
 @dataclass(frozen=True)
-class Crew:
+class Workers:
     """The workers, as an `Unfinished` sees them."""
 
-    threads: int  # that work at once
-    memory: int  # bytes for all that it holds
-    keeps: bool  # whether a part stays where it was made, so that a cache can be one
+    threads: int  # how many work at once
+    memory: int  # the bytes that the `Unfinished` and its tasks may hold
+    keeps: bool  # whether a part stays in the process that made it, so that it can be a cache
     is_cluster: bool  # whether a task costs milliseconds to start
     # Runs tasks that each return a summary and a list of parts. Their `inputs` may hold parts.
     # As each ends, the callback gets its index, its summary, and a function that picks parts by
@@ -38,7 +38,7 @@ class Unfinished(ABC, Generic[Result]):
     size: int  # the bytes that it holds
 
     @abstractmethod
-    def finish(self, crew: Crew) -> Result: ...
+    def finish(self, workers: Workers) -> Result: ...
 
     @abstractmethod
     def stored(self) -> tuple[Any, list[Part]] | None:

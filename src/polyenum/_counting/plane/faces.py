@@ -1,8 +1,15 @@
-"""Counting the faces that a shape touches: its corners, or the cells in and beside it.
+"""Counting the faces that a shape touches, which give its holes and its site perimeter.
 
-A face is a set of cells. It is *open* from its first cell in the sweep to its last, and meanwhile a
-bit of the state says whether any of them is filled. A triangle of hexagons needs no bit, since its
-cells stay on the frontier until the last is decided.
+A *face* is a set of cells: those round one corner, or one cell and its neighbours. A shape touches
+a face if it has any of those cells. A face is *open* from when the sweep decides its first cell
+until it decides its last. Meanwhile one bit of the state says whether it has been touched, so that
+it is counted only once. For example, four squares share a corner:
+
+    c d        Deciding a opens the face. The first of the four to be filled counts the corner and
+    a b        sets the bit. Deciding d closes the face, and frees the bit for another.
+
+The three hexagons round a corner need no bit, since all are on the frontier until the last is
+decided.
 """
 
 from __future__ import annotations
@@ -10,17 +17,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from polyenum._counting.plane.grids import Face, Grid, Vertex
-from polyenum._counting.plane.row import Row, Table, as_bits, moment
+from polyenum._counting.plane.row import PhaseRow, Struct, as_bits, moment
 from polyenum._kernels.sweep._plane import MOST_FACES
 
-Faces = Callable[[Grid, Vertex], list[Face]]  # those that hold a cell
+Faces = Callable[[Grid, Vertex], list[Face]]  # gives the faces that hold a cell
 TALLEST_FACE = 4  # in rows
 
 
 class OpenFaces:
     """The faces of one kind, as one row meets them."""
 
-    def __init__(self, row: Row, faces: Faces) -> None:
+    def __init__(self, row: PhaseRow, faces: Faces) -> None:
         self._row, self._faces = row, faces
         before = range(row.row - TALLEST_FACE + 1, row.row)
         begun = self._holding(cell for each in before for cell in row.region.row(each))
@@ -33,7 +40,8 @@ class OpenFaces:
         return tuple(sorted([(c - left, r - row) for c, r in face]))
 
     def _holding(self, cells: Iterable[Vertex]) -> dict[Face, tuple[int, Vertex]]:
-        """One of each orbit of faces that holds a cell, with its weight and its last moment."""
+        """The faces that hold any of the cells, taking one of a face and its image. Each has the
+        number of faces that it stands for, and the `moment` of its last cell."""
         region, found = self._row.region, {}
         faces = {tuple(sorted(face)) for cell in cells for face in self._faces(region.grid, cell)}
         for face in faces:
@@ -44,10 +52,10 @@ class OpenFaces:
         return found
 
     def mark(
-        self, steps: list[Table], kind: int, following: OpenFaces, shift: int
+        self, steps: list[Struct], kind: int, following: OpenFaces, shift: int
     ) -> tuple[bytes, int]:
-        """Write into the row's steps which bits they touch and close. Return the bit that each
-        becomes in the following row, and how many a state needs."""
+        """Write into the row's steps which faces they touch and close. Return, for each bit, the
+        bit that its face has in the following row; and the number of bits that a state needs."""
         bits = {face: bit for bit, face in enumerate(self._open)}
         most = len(bits)
         for step, element in zip(steps, self._row.elements, strict=False):

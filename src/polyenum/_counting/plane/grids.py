@@ -1,15 +1,16 @@
 """A plane lattice as a graph on columns and rows, in which a step changes each by at most 1.
 
-The vertices are the cells, or for sticks their ends. A *grading* numbers them so that neighbours
-differ by at most 1. Two gradings that a mirror of the lattice swaps serve as column and row:
+Tiles are the graph's vertices. Sticks are its edges, and their ends are the vertices. A *grading*
+gives each vertex a number, so that neighbours differ by at most 1. Two gradings that a mirror of
+the lattice swaps serve as column and row. Here are the neighbours o of a vertex X in each grid:
 
     squares, straight    squares, diagonal    hexagons    triangles
           . o .               o . o             . o o       o . o
           o X o               . X .             o X o       . X .
           . o .               o . o             o o .       . . o
 
-The fewer points of the plane are vertices, the dearer it is to cross a column, and the fewer states
-a sweep has. So the sparsest pair is best.
+Not every pair of a column and a row need be a vertex. The fewer are, the fewer slots a strip of a
+given width has, and the fewer states. So the sparsest grid is best.
 """
 
 from __future__ import annotations
@@ -22,13 +23,25 @@ from functools import cache
 import numpy as np
 
 from polyenum._caching import cached_property
-from polyenum._lattices.lattice import Lattice, Point, Site
+from polyenum._lattices.lattice import CellType, Lattice, Point, Site
 from polyenum._lattices.symmetry import Matrix, apply, determinant
 
 Vertex = tuple[int, int]  # column, row
 Face = tuple[Vertex, ...]
 Grading = dict[Point, int]
-NEAR = 6  # periods from the origin, within which a lattice shows all that it does
+NEAR = 6  # periods from the origin, within which every pattern of a lattice appears
+
+# The one choice that a sweep makes by the type of cell. A type that is not here cannot be swept.
+_CELLS_ARE_EDGES = {CellType.TILE: False, CellType.STICK: True}
+
+
+def has_grid(lattice: Lattice) -> bool:
+    return lattice.cell_type in _CELLS_ARE_EDGES
+
+
+def cells_are_edges(lattice: Lattice) -> bool:
+    """Whether the cells are the edges of the graph that is swept, and not its vertices."""
+    return _CELLS_ARE_EDGES[lattice.cell_type]
 
 
 def _minus(a: Point, b: Point) -> Vertex:
@@ -36,22 +49,30 @@ def _minus(a: Point, b: Point) -> Vertex:
 
 
 class _Graph:
-    """Points near the origin: the ends of sticks, or for cells the sums of their corners."""
+    """The graph near the origin. A vertex is a stick's end, or the sum of a tile's corners."""
 
     def __init__(self, lattice: Lattice) -> None:
-        scale = 1 if lattice.of_sticks else len(lattice.tiles[0])
-        self.periods = scale * np.array(lattice.periods)
         own = [(0, 0, 0, cls) for cls in range(lattice.classes)]
 
         def middle(site: Site) -> Point:
             return tuple(map(sum, zip(*lattice.vertices(site), strict=True)))
 
-        if lattice.of_sticks:
+        # For each class of vertex and each corner of its tile, the steps to the tiles there.
+        self.corners: dict[int, list[list[Point]]] = {}
+        if cells_are_edges(lattice):
+            self.periods = np.array(lattice.periods)
             links = [ends for tile in lattice.tiles for ends in (tile, tile[::-1])]
         else:
+            self.periods = len(lattice.tiles[0]) * np.array(lattice.periods)
             links = [(middle(site), middle(near)) for site in own for near in lattice.around(site)]
+            for cls, site in enumerate(own):
+                others = (lattice.sharing(cls, [corner], 1) for corner in lattice.tiles[cls])
+                self.corners[cls] = [
+                    [_minus(middle(near), middle(site)) for near in (site, *each)]
+                    for each in others
+                ]
         shifts = list(itertools.product(range(-NEAR, NEAR + 1), repeat=2))
-        self.sites: dict[Point, tuple[int, ...]] = {}  # the steps along each period, and the class
+        self.sites: dict[Point, tuple[int, ...]] = {}  # a point's periods along x and y, and class
         self.firsts: list[Point] = []  # a point of each class
         for point, _ in links:
             if point not in self.sites:
@@ -61,14 +82,9 @@ class _Graph:
         self.steps: list[list[Point]] = [[] for _ in self.firsts]
         for point, other in links:
             self.steps[self.sites[point][2]].append(_minus(other, point))
-        # For each class of cell, the cells round each of its corners.
-        self.corners: list[list[list[Point]]] = [
-            [[_minus(middle(near), middle(site)) for near in (site, *sharing)] for sharing in each]
-            for site, tile in zip(own, lattice.tiles, strict=True)
-            if (each := [lattice.sharing(site[3], [corner], 1) for corner in tile])
-        ]
 
     def gradings(self) -> list[Grading]:
+        """All with small coefficients: a x + b y, plus an offset for each class of vertex."""
         found = []
         for a, b, *offsets in itertools.product((1, 0, -1, 2, -2), repeat=1 + len(self.firsts)):
             grading = {p: a * x + b * y + [0, *offsets][k] for p, (x, y, k) in self.sites.items()}
@@ -83,9 +99,15 @@ class _Graph:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
+    """A graph with a column and a row for each vertex. It repeats without end."""
+
     lattice: Lattice
     graph: _Graph
-    vertices: Mapping[Point, Vertex]  # of the graph's points
+    vertices: Mapping[Point, Vertex]  # the column and row of each point of the graph
+
+    @cached_property
+    def cells_are_edges(self) -> bool:
+        return cells_are_edges(self.lattice)
 
     @cached_property
     def translations(self) -> Matrix:
@@ -102,14 +124,14 @@ class Grid:
 
     @cached_property
     def period(self) -> int:
-        """After which both columns and rows repeat."""
+        """The least number of columns, and of rows, after which the grid repeats."""
         return next(
             n for n in itertools.count(1) if all(map(self.is_translation, [(n, 0), (0, n)]))
         )
 
     @cached_property
     def origins(self) -> list[Vertex]:
-        """Where a box may have its corner: one place for each class that translations make."""
+        """The places for a box's corner, no two of which differ by a translation."""
         return sorted(set(map(self.reduced, itertools.product(range(self.period), repeat=2))))
 
     def reduced(self, place: Point) -> Vertex:
@@ -123,13 +145,15 @@ class Grid:
 
     @cached_property
     def _patterns(self) -> dict[Point, dict[str, list[Face]]]:
+        """For each vertex of one period, the steps to its neighbours and round its corners."""
         patterns: dict[Point, dict[str, list[Face]]] = {}
         for c, r in itertools.product(range(self.period), repeat=2):
             if point := self._points.get((c, r)):
                 cls = self.graph.sites[point][2]
-                faces = {"steps": [self.graph.steps[cls]]}
-                if not self.lattice.of_sticks:
-                    faces["corners"] = self.graph.corners[cls]
+                faces = {
+                    "steps": [self.graph.steps[cls]],
+                    "corners": self.graph.corners.get(cls, []),
+                }
                 patterns[c, r] = {
                     name: [tuple(self._seen_from(point, step) for step in face) for face in each]
                     for name, each in faces.items()
@@ -161,7 +185,7 @@ class Grid:
 
     @property
     def sparseness(self) -> int:
-        """The places that there are for each vertex."""
+        """How many pairs of a column and a row there are for each vertex."""
         return self.period**2 // len(self._patterns)
 
     def _is_dark(self, vertex: Vertex) -> bool:
@@ -169,8 +193,8 @@ class Grid:
         return self.lattice.is_dark((x, y, 0, cls))
 
     def reflects(self, a: Vertex, b: Vertex, flip_rows: bool) -> bool:
-        """Whether the graph and its colours are the same leftward of `a` as rightward of `b`, or
-        upside down."""
+        """Whether the graph and its colours are unchanged by the map that takes `a` to `b` and
+        reverses the columns. With `flip_rows` it reverses the rows too, and so is a half turn."""
         up = -1 if flip_rows else 1
 
         def image(vertex: Vertex) -> Vertex:

@@ -1,7 +1,14 @@
-"""The tables of the general rule, which `_kernels/sweep/phase.pxd` reads.
+"""The tables of the general automaton, which `_kernels/sweep/phase.pxd` reads.
 
-Rows that look alike are one *phase*. A state knows its phase, so its successors do not depend on
-the row.
+Rows that have the same steps are one *phase*. A state holds its phase, so its successors do not
+depend on the number of the row. For example, polyominoes in five diagonal columns have two phases,
+which follow each other in turn:
+
+    . o . o .      two cells, neither at a wall
+    o . o . o      three cells, with one at each wall
+
+The first rows of a region may differ from later ones of the same pattern. So a phase is a pattern
+and an *age*: the number of rows below it, counted only as far as that makes a difference.
 """
 
 from __future__ import annotations
@@ -13,41 +20,44 @@ from typing import NamedTuple
 from polyenum._counting.plane.faces import Faces, OpenFaces
 from polyenum._counting.plane.grids import Vertex
 from polyenum._counting.plane.regions import Box, Region
-from polyenum._counting.plane.row import Row, Table
+from polyenum._counting.plane.row import PhaseRow, Struct
 from polyenum._kernels.sweep._plane import MOST_FACES
 
 
 class Phases(NamedTuple):
-    tables: list[Table]
-    steps: list[list[Table]]  # for each phase
-    graphs: list[Table]  # likewise
-    starts: list[int]
+    tables: list[Struct]  # for each phase, the kernel's `Phase`
+    steps: list[list[Struct]]  # for each phase, a `Step` for each position
+    graphs: list[Struct]  # for each phase, its part of the graph for the Steiner trees
+    starts: list[int]  # the phases in which a sweep starts
     slots: int
-    shift: int
-    faces: list[int]  # the bits of each kind of face
-    on_vertices: bool  # whether the first vertex of a row is its own image
+    shift: int  # how far a vertex's slot moves when its row ends
+    faces: list[int]  # the bits that a state needs for each kind of face
+    on_vertices: bool  # whether a mirror's axis passes through vertices, and not between them
 
 
 def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Phases:
-    """The regions differ only in where they start. `face_kinds` are the corners and neighbourhoods,
-    if the sweep counts those that a shape touches."""
-    seam = getattr(regions[0], "seam", None)
-    sticks = regions[0].grid.lattice.of_sticks
-    # The first rows differ: sticks have none below them, and a half turn's seam links across.
-    unsettled = 2 if sticks or (seam is not None and any(face_kinds)) else int(seam is not None)
+    """The tables for regions that differ only in where they start. `face_kinds` gives the corners
+    and the neighbourhoods, each None unless the sweep counts those that a shape touches."""
+    centre = getattr(regions[0], "centre", None)
+    sticks = regions[0].grid.cells_are_edges
+    # How many first rows differ from later ones. No stick leads down from the first row, and beside
+    # the centre of a half turn, links and faces reach into the other half.
+    unsettled = 2 if sticks or (centre is not None and any(face_kinds)) else int(centre is not None)
     numbers: dict[tuple[Vertex, int], int] = {}
-    rows: list[Row] = []
+    rows: list[PhaseRow] = []
 
     def number(region: Region, row: int, is_settled: bool = False) -> int:
         age = unsettled if is_settled else min(row - region.first, unsettled)
         if (key := (region.pattern(row), age)) not in numbers:
             numbers[key] = len(rows)
-            rows.append(Row(*region.settled(row)) if age == unsettled else Row(region, row))
+            rows.append(
+                PhaseRow(*region.settled(row)) if age == unsettled else PhaseRow(region, row)
+            )
         return numbers[key]
 
     starts = [number(region, region.first) for region in regions]
-    tables: list[Table] = []
-    for own, each in enumerate(rows):  # which grows meanwhile
+    tables: list[Struct] = []
+    for own, each in enumerate(rows):  # `number` appends the new phases that it meets
         region, row, age = each.region, each.row, each.row - each.region.first
         image = region.mirrored(row) if isinstance(region, Box) and age >= unsettled else None
         mirror = -1 if image is None else number(image, image.first, True)
@@ -59,11 +69,11 @@ def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Pha
             "wall": each.wall,
             "discount": each.discount,
             "may_be_empty": sticks and age == 0,
-            "is_seam": seam is not None and age <= (sticks and not seam),
+            "is_seam": centre is not None and age <= (sticks and not centre),
         })  # fmt: skip
     shift = max(each.shift for each in rows)
-    layers = max(1, *(len(each.elements) for each in rows))
-    steps = [each.steps(shift, layers) for each in rows]
+    positions = max(1, *(len(each.elements) for each in rows))
+    steps = [each.steps(shift, positions) for each in rows]
     for each, table in zip(rows, tables, strict=True):
         table["span"] = len(each.older) + 2 * shift
         table.update(moves=[bytes(MOST_FACES)] * 2, reflections=[bytes(MOST_FACES)] * 2)
@@ -80,9 +90,9 @@ def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Pha
 
 
 def _add_faces(
-    number: int, rows: list[OpenFaces], tables: list[Table], steps: list[list[Table]], shift: int
+    number: int, rows: list[OpenFaces], tables: list[Struct], steps: list[list[Struct]], shift: int
 ) -> int:
-    """Return the bits that a state needs for it."""
+    """Add one kind of face to the tables. Return the bits that a state needs for that kind."""
     most = 0
     for row, table, own_steps in zip(rows, tables, steps, strict=True):
         following = rows[table["following"]]

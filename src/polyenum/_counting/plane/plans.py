@@ -8,7 +8,7 @@ from functools import cache
 
 from polyenum._counting import forecast
 from polyenum._counting.plan import Plan, Statistics
-from polyenum._counting.plane.grids import grids
+from polyenum._counting.plane.grids import cells_are_edges, grids
 from polyenum._counting.plane.statistics import carried
 from polyenum._counting.plane.strip import Form, PlaneStrip
 from polyenum._lattices import Lattice
@@ -19,7 +19,7 @@ UNLIMITED = 250  # cycles or holes; no shape that a sweep reaches has so many
 
 
 def most_order(lattice: Lattice, names: tuple[str, ...]) -> int:
-    """At which the widest strip's slots and open faces still fit a word."""
+    """The highest order at which the widest strip's slots, and its open faces, fit 64 bits."""
     needs = carried(lattice, names)
     if grids(lattice, "box" in needs)[0].sparseness > 1:
         return 56
@@ -30,7 +30,7 @@ def _limits(lattice: Lattice, order: int, statistics: Statistics) -> tuple[int, 
     """The most cycles and holes of a shape that may pass the filters."""
     passing = {name: each.below(1 << 10) for name, each in statistics.filters}
     holes = min(UNLIMITED, max(passing.get("holes", [UNLIMITED]), default=0))
-    cycles = holes if lattice.of_sticks else UNLIMITED
+    cycles = holes if cells_are_edges(lattice) else UNLIMITED  # each cycle of sticks is a hole
     if passing.get("is_tree") == [1] or "is_snake" in statistics.names:
         cycles = 0
     tree_perimeter = order * (len(lattice.tiles[0]) - 2) + 2
@@ -39,11 +39,12 @@ def _limits(lattice: Lattice, order: int, statistics: Statistics) -> tuple[int, 
 
 
 def _least_rows(lattice: Lattice, width: int, statistics: Statistics) -> int | None:
-    """Of a tall box of that width that may pass the filters, or its transpose; None if none may."""
-    filters, less = dict(statistics.filters), lattice.of_sticks
+    """The fewest rows, no fewer than `width`, with which a box or its transpose may pass the
+    filters. None if there is no such box."""
+    filters = dict(statistics.filters)
 
     def passes(across: int, up: int) -> bool:
-        sides = {"width": across - less, "height": up - less}
+        sides = {"width": across - lattice.margin, "height": up - lattice.margin}
         return all(side in filters[name] for name, side in sides.items() if name in filters)
 
     return next((n for n in range(width, 100) if passes(width, n) or passes(n, width)), None)
@@ -57,13 +58,13 @@ def forms(lattice: Lattice, move: Matrix, needs: tuple[str, ...]) -> list[Form]:
 
 
 def widest(form: Form, order: int) -> int:
-    """Of the tall boxes that a shape can span."""
-    vertices = order + form.lattice.of_sticks
+    """The most columns that a shape can span, if it spans at least as many rows."""
+    vertices = order + form.grid.cells_are_edges  # a tree has one vertex more than edges
     return vertices if any(c and r for c, r in form.grid.steps) else (vertices + 1) // 2
 
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:
-    """For a group of one move or two. If `is_snake` is a statistic, only snakes are counted."""
+    """The group has one or two moves. If `is_snake` is a statistic, only snakes are counted."""
     move = max(group, key=lambda move: move != identity(2))
     needs = tuple(sorted(carried(lattice, statistics.names)))
     return [
@@ -72,7 +73,7 @@ def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) 
 
 
 def _boxes(form: Form, order: int, statistics: Statistics) -> dict[int, int]:
-    """The least rows of each width that may pass the filters."""
+    """For each width that may pass the filters, the fewest rows with which it may."""
     widths = range(1, widest(form, order) + 1)
     rows = {width: _least_rows(form.lattice, width, statistics) for width in widths}
     return {width: least for width, least in rows.items() if least and least <= order + 1}

@@ -1,4 +1,4 @@
-"""The part of a grid that one sweep fills: a box, or half of what a mirror or half turn keeps."""
+"""The part of a grid that one sweep fills: a box, or one half of a symmetric shape's."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from functools import cache
 
 from polyenum._counting.plane.grids import Grid, Vertex
 
-SETTLED = 8  # rows after the first, past which no face or link knows of that one
+SETTLED = 8  # so many rows after the first, no face or link reaches back to it
 
 
 class Region(ABC):
-    """Rows from `first` up. The `image` of a symmetric shape's vertex is in the shape too."""
+    """The rows from `first` up. A symmetric shape has the `image` of each of its vertices too."""
 
     def __init__(self, grid: Grid, first: int, image: Callable[[Vertex], Vertex] | None) -> None:
         self.grid, self.first, self.image = grid, first, image
@@ -25,11 +25,11 @@ class Region(ABC):
 
     @abstractmethod
     def pattern(self, row: int) -> Vertex:
-        """Equal for rows that look alike from their first columns."""
+        """A value that two rows share if the grid looks the same from their first columns."""
 
     @abstractmethod
     def settled(self, row: int) -> tuple[Region, int]:
-        """A region with a row of that pattern far from its first, and that row."""
+        """A region and a row of it that has this row's pattern, but lies far above the first."""
 
     def _row(self, row: int) -> dict[Vertex, int]:
         """Its vertices, numbered from the left."""
@@ -40,20 +40,21 @@ class Region(ABC):
         return {vertex, self.image(vertex)} if self.image else {vertex}
 
     def _places(self, vertex: Vertex) -> list[tuple[Vertex, bool]]:
-        """What stands for a vertex here: itself, its image, both or neither; and which it is."""
+        """Those of a vertex and its image that lie in the region, and so stand for it in a sweep.
+        Each comes with whether it is the image."""
         both = [(vertex, False), *([(self.image(vertex), True)] if self.image else [])]
         return [(each, odd) for each, odd in both if each in self.row(each[1])]
 
 
 class Box(Region):
-    """With a `seam`, the upper half of a box that has a half turn: 0 puts the centre on the first
-    row, and 1 just below it."""
+    """A strip of `width` columns. With a `centre`, it is the upper half of a box that has a half
+    turn, whose centre is on the first row (0) or half a row below it (1)."""
 
-    def __init__(self, grid: Grid, corner: Vertex, width: int, seam: int | None = None) -> None:
-        self.left, self.width, self.seam = corner[0], width, seam
-        across, up = 2 * corner[0] + width - 1, 2 * corner[1] - (seam or 0)
+    def __init__(self, grid: Grid, corner: Vertex, width: int, centre: int | None = None) -> None:
+        self.left, self.width, self.centre = corner[0], width, centre
+        across, up = 2 * corner[0] + width - 1, 2 * corner[1] - (centre or 0)
         super().__init__(
-            grid, corner[1], None if seam is None else lambda v: (across - v[0], up - v[1])
+            grid, corner[1], None if centre is None else lambda v: (across - v[0], up - v[1])
         )
 
     def columns(self, row: int) -> range:
@@ -63,18 +64,18 @@ class Box(Region):
         return self.grid.reduced((self.left, row))
 
     def settled(self, row: int) -> tuple[Region, int]:
-        return Box(self.grid, (self.left, row - SETTLED), self.width, self.seam), row
+        return Box(self.grid, (self.left, row - SETTLED), self.width, self.centre), row
 
     def mirrored(self, row: int) -> Box | None:
-        """A box whose first row is that one's mirror image, if the grid has such a mirror."""
+        """A box whose first row is the mirror image of this row, if the grid has such a mirror."""
         right = self.left + self.width - 1, row
         corners = [each for each in self.grid.origins if self.grid.reflects(right, each, False)]
-        return Box(self.grid, corners[0], self.width, self.seam) if corners else None
+        return Box(self.grid, corners[0], self.width, self.centre) if corners else None
 
 
 class Side(Region):
-    """What lies right of a mirror, within some steps of its axis. The `axis` is a translation along
-    it, which goes up, and not to the right."""
+    """The vertices right of a mirror, up to so many `steps` from its axis. `axis` is the least
+    translation along the mirror. It goes up, and either straight or to the left."""
 
     def __init__(
         self, grid: Grid, first: int, image: Callable[[Vertex], Vertex], axis: Vertex, steps: int
@@ -95,6 +96,7 @@ class Side(Region):
         return vertex[0] >= self._mirror(vertex)[0]
 
     def _slid(self, vertex: Vertex) -> Vertex:
+        """The vertex, moved along the axis into the first rows."""
         slides, row = divmod(vertex[1], self.axis[1])
         return vertex[0] - slides * self.axis[0], row
 

@@ -1,9 +1,13 @@
-"""One row of a region, as the steps of the general rule: one for each cell or stick.
+"""One row of a region, as the steps of the general automaton: one for each cell or stick.
 
-The vertex numbered i has slot i while its row is filled, and then slot i + shift:
+A row's vertices are numbered from the left. Vertex i has slot i while its row is being filled, and
+slot i + shift during the next row. The shift is just large enough that an old vertex has left its
+slot before a new one needs it. Here the shift is 2, and ? is about to take slot 3:
 
-    row being filled    0  1  2  ?              with a shift of 2
+    row being filled    0  1  2  ?
     row before                4  5  6  7
+
+`_kernels/sweep/phase.pxd` says what each field of a step means, and works one out.
 """
 
 from __future__ import annotations
@@ -19,12 +23,12 @@ from polyenum._counting.plane.grids import Vertex
 from polyenum._counting.plane.regions import Region, Side
 from polyenum._kernels.sweep._plane import FIRST_ROW, LEFT_WALL, RIGHT_WALL
 
-Table = dict[str, Any]  # becomes a struct
+Struct = dict[str, Any]  # Cython turns it into the C struct that has these fields
 FAR = 120  # beyond any column
 
 
 def moment(vertex: Vertex) -> Vertex:
-    """Sorts vertices as the sweep meets them."""
+    """A key that sorts vertices in the order in which the sweep meets them."""
     return vertex[1], vertex[0]
 
 
@@ -33,14 +37,15 @@ def as_bits(places: Iterable[int]) -> int:
 
 
 class _Element(NamedTuple):
-    """A cell or a stick, and with it its image."""
+    """What one step decides: a cell or a stick, together with its image if there is a symmetry."""
 
     ends: tuple[Vertex, ...]  # the cell, or the stick's later end and then the other
-    weight: int
+    weight: int  # 2 if it has an image other than itself, and otherwise 1
     earlier: tuple[Vertex, ...]  # the neighbours of a cell that are decided before it
 
 
 def _elements(region: Region, row: int) -> list[_Element]:
+    """A row's cells, or the sticks that lead back from its vertices, in the order of deciding."""
     found: dict[frozenset[frozenset[Vertex]], _Element] = {}
     for vertex in region.row(row):
         earlier = tuple(
@@ -48,32 +53,33 @@ def _elements(region: Region, row: int) -> list[_Element]:
             for each in region.grid.neighbours(vertex)
             if any(moment(place) <= moment(vertex) for place, _ in region.places(each))
         )
-        # A stick along a mirror comes first, so that it joins nothing and lowers no statistic.
-        # Then the oldest end does, so that it can leave the frontier.
+        # A stick along a mirror's axis comes first, while it can join no two components and so
+        # lowers no statistic. The rest go oldest end first, so that those ends retire early.
         others = sorted(earlier, key=lambda each: (len(region.orbit(each)), moment(each)))
         sticks = [(vertex, each) for each in others]
-        for ends in sticks if region.grid.lattice.of_sticks else [(vertex,)]:
+        for ends in sticks if region.grid.cells_are_edges else [(vertex,)]:
             image = map(region.image, ends) if region.image else ends
             orbit = frozenset({frozenset(ends), frozenset(image)})
             found.setdefault(orbit, _Element(ends, len(orbit), earlier * (len(ends) == 1)))
     return list(found.values())
 
 
-class Row:
-    """One row of a region, which stands for its phase."""
+class PhaseRow:
+    """One row of a region, from which the steps of all rows in its phase are worked out."""
 
     def __init__(self, region: Region, row: int) -> None:
         self.region, self.row = region, row
         self.older, self.newer = region.row(row - 1), region.row(row)
         self.elements = _elements(region, row)
         self.links = self._links(row)
+        # The last position at which each vertex is needed.
         self.last_use = dict.fromkeys(self.older, 0)
-        for layer, element in enumerate(self.elements):
+        for position, element in enumerate(self.elements):
             for vertex in (*element.ends, *element.earlier):
-                self.last_use[region.places(vertex)[0][0]] = layer
+                self.last_use[region.places(vertex)[0][0]] = position
 
     def _links(self, row: int) -> list[tuple[Vertex, Vertex]]:
-        """Each vertex of a row with each of its earlier neighbours, images apart."""
+        """Each vertex of a row with each earlier neighbour in the region, leaving out images."""
         region = self.region
         return [
             (vertex, each)
@@ -84,7 +90,7 @@ class Row:
 
     @property
     def shift(self) -> int:
-        """The least that frees each slot of the row before by the time that it is needed."""
+        """The least shift that frees each slot of the row before by the time it is needed."""
         used = (vertex for vertex in self.older if self.elements)
         later = (self.newer[self.elements[self.last_use[v]].ends[0]] - self.older[v] for v in used)
         return 1 + max([0, *later])
@@ -93,37 +99,39 @@ class Row:
         return self.newer[vertex] if vertex[1] == self.row else self.older[vertex] + shift
 
     def earlier_slots(self, element: _Element, cells: Iterable[Vertex], shift: int) -> int:
-        """Of a cell's decided neighbours, those that are among some cells or their images."""
+        """The slots of a cell's decided neighbours that are among `cells` or their images."""
         wanted = {each for cell in cells for each in self.region.orbit(cell)}
         places = (self.region.places(each)[0][0] for each in element.earlier if each in wanted)
         return as_bits(self._slot(place, shift) for place in places)
 
-    def steps(self, shift: int, layers: int) -> list[Table]:
-        steps = [self._step(layer, each, shift) for layer, each in enumerate(self.elements)]
+    def steps(self, shift: int, positions: int) -> list[Struct]:
+        """The step at each position. A short row is padded with steps that fill nothing."""
+        steps = [self._step(position, each, shift) for position, each in enumerate(self.elements)]
         blank = dict.fromkeys(("walls", "adds", "even", "odd", "excess", "column"), 0)
         steps += [
             {**blank, "weight": -1, "gains": [0] * 3, "vertex": len(self.newer)}
-            for _ in range(layers - len(steps))
+            for _ in range(positions - len(steps))
         ]
         for step in steps:
             step.update(retires=0, touches=[0, 0], doubles=[0, 0], closes=[0, 0])
             step.update(triangles=[0] * 6, triangle_weights=[0] * 6)
         for vertex in self.older:
             steps[self.last_use[vertex]]["retires"] |= 1 << self._slot(vertex, shift)
-        for step, low, high in zip(steps, *self._ranges(shift, layers), strict=True):
+        for step, low, high in zip(steps, *self._ranges(shift, positions), strict=True):
             step.update(low=low.tolist(), high=high.tolist())
         return steps
 
-    def _step(self, layer: int, element: _Element, shift: int) -> Table:
+    def _step(self, position: int, element: _Element, shift: int) -> Struct:
         region, columns = self.region, self.region.columns(self.row)
         own = [
             (place, odd)
             for end in element.ends
             for place, odd in region.places(end)
-            if place[1] == self.row or self.last_use[place] >= layer
+            if place[1] == self.row or self.last_use[place] >= position
         ]
         links = own + [region.places(each)[0] for each in element.earlier]
-        # Edges less vertices in the whole shape: what the step adds, and more for each full slot.
+        # The step adds `excess` to the whole shape's edges less its vertices, and gains[slot] more
+        # for each full slot: there a cell gains an edge, and a stick needs no new vertex.
         gains: Counter[int] = Counter()
         if len(element.ends) == 1:
             excess = -element.weight
@@ -156,49 +164,53 @@ class Row:
             "vertex": self.newer[element.ends[0]],
         }
 
-    def _ranges(self, shift: int, layers: int) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
-        """Before each step, for each slot, the least and the greatest column at which the future
-        can leave it. Both rise with the slot."""
+    def _ranges(self, shift: int, positions: int) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+        """For each position and slot, the least and the greatest column of the slot's undecided
+        neighbours. The ranges are widened until both ends rise with the slot."""
         left = self.region.columns(self.row).start
-        low = np.full((layers, 64), FAR, np.int8)
-        high = np.full((layers, 64), -2, np.int8)
-        layer_of = {each.ends[0]: layer for layer, each in reversed(list(enumerate(self.elements)))}
+        low = np.full((positions, 64), FAR, np.int8)
+        high = np.full((positions, 64), -2, np.int8)
+        position_of = {
+            each.ends[0]: position for position, each in reversed(list(enumerate(self.elements)))
+        }
 
         def widen(vertex: Vertex, end: int, least: int, most: int) -> None:
-            first = layer_of.get(vertex, 0) + (vertex in layer_of)
+            first = position_of.get(vertex, 0) + (vertex in position_of)
             part = np.s_[first:end, self._slot(vertex, shift)]
             low[part] = np.minimum(low[part], least - left)
             high[part] = np.maximum(high[part], most - left)
 
-        decided = {element.ends: layer for layer, element in enumerate(self.elements)}
+        decided = {element.ends: position for position, element in enumerate(self.elements)}
         for link in self.links + self._links(self.row + 1):
             (column, _), vertex = link
             if vertex[1] <= self.row:
-                widen(vertex, decided.get(link, decided.get(link[:1], layers)) + 1, column, column)
-        for (vertex, *_), layer in decided.items():  # its next stick may need no new vertex
-            widen(vertex, layer + 1, vertex[0] - 1, vertex[0] + 1)
+                widen(
+                    vertex, decided.get(link, decided.get(link[:1], positions)) + 1, column, column
+                )
+        for (vertex, *_), position in decided.items():  # its next stick may need no new vertex
+            widen(vertex, position + 1, vertex[0] - 1, vertex[0] + 1)
         high = np.maximum.accumulate(np.maximum(high, self.wall + self.discount), axis=1)
         return np.minimum(np.minimum.accumulate(low[:, ::-1], axis=1)[:, ::-1], high - 1), high
 
     @property
     def wall(self) -> int:
-        """The column that is the left wall, or the last one that a mirror's axis has yet."""
+        """The left wall's column, or the rightmost in which a mirror's axis can still be met."""
         if not isinstance(region := self.region, Side):
             return 0
-        rows = range(self.row - region.grid.lattice.of_sticks, self.row + region.axis[1])
+        rows = range(self.row - region.grid.cells_are_edges, self.row + region.axis[1])
         near = (vertex for row in rows for vertex in list(region.row(row))[:3])
         return max(v[0] for v in near if region.is_on_axis(v)) - region.columns(self.row).start
 
     @property
     def discount(self) -> int:
-        """What a cell or stick in the wall's column may weigh less than others."""
+        """How much less than the others a cell or stick in the wall's column may weigh."""
         if not isinstance(region := self.region, Side):
             return 0
         firsts = (next(iter(region.row(self.row + i))) for i in range(region.axis[1]))
         return any(len(region.orbit(vertex)) == 1 for vertex in firsts)
 
-    def graph(self) -> Table:
-        """The row's part of the graph in which the bound grows its trees."""
+    def graph(self) -> Struct:
+        """The row's part of the graph in which the bound's Steiner trees are found."""
         left = self.region.columns(self.row).start
         numbers = self.newer | self.older
         return {

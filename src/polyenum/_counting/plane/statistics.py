@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from polyenum._counting.plane.grids import cells_are_edges
 from polyenum._lattices import Lattice
+from polyenum._properties.table import properties_of
 
 
-class Found(NamedTuple):
+class SweptShape(NamedTuple):
     """What a sweep knows of the shapes that end in one state."""
 
     lattice: Lattice
@@ -25,32 +27,43 @@ class Found(NamedTuple):
     def perimeter(self) -> int:
         return self.size * len(self.lattice.tiles[0]) - 2 * (self.size - 1 + self.cycles)
 
+    @property
+    def is_convex(self) -> bool:
+        return self.perimeter == 2 * (self.width + self.height)
+
 
 class Derivation(NamedTuple):
+    """How a property follows from the statistics that it `needs` a state to carry."""
+
     needs: set[str]  # "cycles", "holes", "site_perimeter", "box" or "degrees"
-    value: Callable[[Found], int]
+    value: Callable[[SweptShape], int]
 
 
 @cache
 def derivations(lattice: Lattice) -> dict[str, Derivation]:
+    """The properties of the lattice that a sweep can find."""
     found = {
         "width": Derivation({"box"}, lambda shape: shape.width),
         "height": Derivation({"box"}, lambda shape: shape.height),
         "is_tree": Derivation({"cycles"}, lambda shape: shape.cycles == 0),
         "is_snake": Derivation({"degrees"}, lambda shape: shape.is_snake),
     }
-    if lattice.of_sticks:
-        return {**found, "holes": Derivation({"cycles"}, lambda shape: shape.cycles)}
-    found["site_perimeter"] = Derivation({"site_perimeter"}, lambda shape: shape.site_perimeter)
-    if lattice.contact == 2:  # cells are joined just if they share a side
-        found["holes"] = Derivation({"holes"}, lambda shape: shape.holes)
-        found["perimeter"] = Derivation({"cycles"}, lambda shape: shape.perimeter)
-    if lattice.contact == 2 and (lattice.of_squares or lattice.is_checkered):
-        found["is_convex"] = Derivation(
-            {"cycles", "box"}, lambda shape: shape.perimeter == 2 * (shape.width + shape.height)
-        )
-    return found
+    if cells_are_edges(lattice):
+        found["holes"] = Derivation({"cycles"}, lambda shape: shape.cycles)
+    else:
+        found["site_perimeter"] = Derivation({"site_perimeter"}, lambda shape: shape.site_perimeter)
+        if _edges_are_sides(lattice):
+            found["holes"] = Derivation({"holes"}, lambda shape: shape.holes)
+            found["perimeter"] = Derivation({"cycles"}, lambda shape: shape.perimeter)
+            found["is_convex"] = Derivation({"cycles", "box"}, lambda shape: shape.is_convex)
+    return {name: found[name] for name in properties_of(lattice) if name in found}
+
+
+def _edges_are_sides(lattice: Lattice) -> bool:
+    """Whether a tile has one neighbour for each side, so that the graph's edges are those sides."""
+    return list(map(len, lattice.neighbours)) == list(map(len, lattice.tiles))
 
 
 def carried(lattice: Lattice, names: Iterable[str]) -> set[str]:
+    """The statistics that a state must carry for these properties."""
     return {need for name in names for need in derivations(lattice)[name].needs}

@@ -1,4 +1,4 @@
-"""One strip of the general rule: how its rule is made, and what its shapes stand for."""
+"""One strip of the general automaton: how it is set up, and what its shapes stand for."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from polyenum._counting.plane.grids import Grid, grids
 from polyenum._counting.plane.phases import Phases, phases
 from polyenum._counting.plane.regions import Box, Region, Side
-from polyenum._counting.plane.statistics import Found, derivations
+from polyenum._counting.plane.statistics import SweptShape, derivations
 from polyenum._kernels.sweep import _plane
 from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import Matrix, determinant, generated, identity
@@ -22,15 +22,16 @@ from polyenum._trees.quotient import placements
 
 @dataclass(frozen=True)
 class Form:
-    """A family's shapes that one move, placed in one way, leaves unchanged; and what is carried."""
+    """The shapes of a family that one move, placed in one way, leaves unchanged."""
 
     lattice: Lattice
     move: Matrix
-    placement: int  # of a mirror; for a half turn, the seam
-    needs: tuple[str, ...]
+    placement: int  # the number of a mirror's placement, or the `centre` of a half turn's `Box`
+    needs: tuple[str, ...]  # the statistics that states carry
 
     @property
     def moves(self) -> int:
+        """How many moves its group has."""
         return 1 if self.move == identity(2) else 2
 
     @property
@@ -42,7 +43,7 @@ class Form:
         return _grid(self.lattice, self.move, "box" in self.needs)
 
     def regions(self, width: int) -> list[Region]:
-        """Beside a mirror, the width is the most steps from its axis."""
+        """One for each way to start a strip. A mirror's `width` is the most steps from its axis."""
         grid = self.grid
         if self.is_mirror:
             _, shifts = placements(self.lattice, generated([self.move]))[self.placement]
@@ -62,7 +63,8 @@ def _grid(lattice: Lattice, move: Matrix, straight: bool) -> Grid:
     found = grids(lattice, straight)
     if determinant(move) > 0:
         return found[0]
-    # An axis must not go right, where it would make the columns of a bridge cheaper.
+    # The axis must not drift right. Its cells weigh less, and the bound assumes that no bridge
+    # between frontier cells can use them.
     slopes = {grid: -c / r for grid in found for c, r in [grid.axis(move)] if c <= 0 < r}
     return min(slopes, key=slopes.__getitem__)
 
@@ -83,8 +85,9 @@ def _phases(form: Form, width: int) -> Phases:
 def _future(
     tables: Phases, number: int, width: int, rows: int
 ) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
-    """The links and the walls' vertices, from the row before a phase's. All that lies past the
-    rows that matter is pressed into one more, so that no way through there is missed."""
+    """The graph in which a phase's Steiner trees are found, from the row before it: the links, and
+    the walls that each vertex lies on. A tree might pass through rows beyond those needed, so one
+    last row, linked from wall to wall, stands for them all."""
     stride, parts = tables.slots, []
     columns = np.full((rows + 2, stride), -1)
     for row in range(1, rows + 2):
@@ -107,15 +110,17 @@ def _future(
 
 @dataclass(frozen=True)
 class PlaneStrip:
+    """A `strips.Strip` for the shapes of a form that are exactly `width` columns wide."""
+
     form: Form
     order: int
     width: int
-    least_rows: int  # of a whole shape
+    least_rows: int  # that a whole shape must have
     most_cycles: int
     most_holes: int
-    names: tuple[str, ...]  # of the properties that follow the size in a key of the tally
+    names: tuple[str, ...]  # the properties that follow the size in a key of the tally
 
-    def rule(self) -> _plane.Plane:
+    def automaton(self) -> _plane.Plane:
         form, lattice = self.form, self.form.lattice
         tables = _phases(form, self.width)
         rows = self.least_rows if form.moves == 1 else (self.least_rows + 2 - form.placement) // 2
@@ -124,7 +129,7 @@ class PlaneStrip:
         options = {
             "moves": form.moves,
             "width": 0 if form.is_mirror else self.width,
-            "of_sticks": lattice.of_sticks,
+            "cells_are_edges": form.grid.cells_are_edges,
             "sides": len(lattice.tiles[0]),
             "pinch": len(form.grid.corners(cell)[0]) - 3 if "holes" in form.needs else 0,
             "most_cycles": self.most_cycles if {"cycles", "degrees"} & {*form.needs} else -1,
@@ -133,13 +138,13 @@ class PlaneStrip:
             "snakes": "degrees" in form.needs,
             "reach": form.is_mirror and "box" in form.needs,
         }
-        rule = _plane.Plane(self.order, rows, tables, options)
+        automaton = _plane.Plane(self.order, rows, tables, options)
         for number, table in enumerate(tables.tables):
             if rows and table["trees"] == number:
-                rule.grow_trees(number, *_future(tables, number, self.width, rows))
-        return rule
+                automaton.grow_trees(number, *_future(tables, number, self.width, rows))
+        return automaton
 
-    def dealt(self) -> str:
+    def fingerprint(self) -> str:
         return _digest(self.form, self.width)
 
     def shapes(self, rows: int, found: int, size: int) -> list[tuple[tuple[int, ...], int]]:
@@ -148,13 +153,15 @@ class PlaneStrip:
         cycles, holes = cycles - form.moves + 1, holes - form.moves + 1
         keys = []
         for box in self._boxes(rows, reach):
-            width, height = (side - form.lattice.of_sticks for side in box)
-            shape = Found(form.lattice, size, cycles, holes, site_perimeter, width, height, True)
+            width, height = (side - form.lattice.margin for side in box)
+            shape = SweptShape(
+                form.lattice, size, cycles, holes, site_perimeter, width, height, True
+            )
             keys.append((size, *(int(ways[name].value(shape)) for name in self.names)))
         return [(key, 1) for key in keys]
 
     def _boxes(self, rows: int, reach: int) -> Iterator[tuple[int, int]]:
-        """The columns and rows of each shape that one of the sweep's stands for."""
+        """The columns and rows of each whole shape that one swept shape stands for."""
         form = self.form
         if not form.is_mirror:
             rows = rows if form.moves == 1 else 2 * rows - 1 + form.placement

@@ -4,7 +4,7 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._kernels.sweep._sweep import Rule
+from polyenum._kernels.sweep._sweep import Automaton
 
 LEFT_WALL: int
 RIGHT_WALL: int
@@ -12,7 +12,7 @@ FIRST_ROW: int
 MOST_FACES: int
 
 @final
-class Plane(Rule):
+class Plane(Automaton):
     def __new__(cls, order: int, rows: int, phases: Any, options: Mapping[str, int]) -> Self: ...
     def grow_trees(
         self, phase: int, links: NDArray[np.int32], walls: NDArray[np.uint8]

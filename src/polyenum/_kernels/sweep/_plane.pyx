@@ -1,19 +1,27 @@
-"""The rule that sweeps any plane lattice, of cells or of sticks, from tables.
+"""The general automaton, which sweeps any plane lattice of tiles or sticks from tables.
 
-A state labels the components on its frontier (labels.pxd). A step fills some slots, joins them to
-others and retires some (phase.pxd). Shapes with a mirror or a half turn are swept as their halves.
+A state says which slots of the frontier are full and which of those are connected (labels.pxd). A
+step fills some slots, joins them to others, and takes some off the frontier (phase.pxd). Here are
+polyominoes in five straight columns. An x is behind the frontier, and a letter names a component:
 
-A state may carry statistics of the whole shape, of V vertices and E edges. With Q components in
-the quotient by a group of G moves:
+    a a ?          If ? is left empty, the a below it leaves the frontier, and the others remain.
+    x . a . b      If ? is filled, it adds one vertex and two edges within a, so it closes a cycle.
+    x x x . x      Later, if the cell above b is left empty, b is cut off and the state dies.
 
-    cycles          E - V + G Q
-    holes           G Q - Euler's characteristic, which is found from the corners that are touched
+A state may also carry statistics. Let the whole shape so far have V vertices and E edges. A shape
+with a mirror or a half turn is swept as one half, and then G is 2; otherwise G is 1. If the swept
+part has Q components, the state carries:
+
+    cycles          E - V + G Q                    above, 9 - 10 + 2 = 1 once ? is filled
+    holes           G Q - Euler's characteristic   which is found from the corners that are touched
     site perimeter  the neighbourhoods that are touched, less V
 
-Invariant: no step lowers the cycles. The holes fall only where two components that share a corner
-are joined. So a state can be dropped once it is past a limit. The first two end G - 1 too high.
+A finished shape is one component, not G, so its cycles and holes are G - 1 less than is carried.
 
-Cost: bridges.pxd and steiner.pxd, for each state that is new to a table.
+Invariant: no step lowers the cycles, and the holes fall only where two components that share a
+corner are joined. So a state can be dropped once it is too far past a limit on either.
+
+Cost: that of the bound (bridges.pxd and steiner.pxd), for each state that is new to a table.
 """
 
 cimport cython
@@ -22,12 +30,12 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
 from polyenum._kernels.common.bits cimport bit, low_bits, lowest_bit, popcount, reverse_bits
-from polyenum._kernels.sweep._sweep cimport Rule
+from polyenum._kernels.sweep._sweep cimport Automaton
 from polyenum._kernels.sweep.bridges cimport Bridges, climb, find_bridges
 from polyenum._kernels.sweep.labels cimport (
     BOTTOM, CYCLES, FIELDS, FLAGS, HOLES, JOINED, LEFT, MASKS, OCCUPIED, ODD, ONCE, PHASE_AT,
-    PLANES, REACH, RIGHT, SITE_PERIMETER, TOUCHED, TWICE, WHOLE, Packing, State, component,
-    count_components, first_of, from_key, join, packing_for, relabel, to_key,
+    PLANES, REACH, RIGHT, SITE_PERIMETER, TOUCHED, TWICE, WHOLE, KeyLayout, State, component,
+    count_components, first_of, from_key, join, layout_for, relabel, to_key,
 )
 from polyenum._kernels.sweep.limits cimport MOST_SIZE, MOST_WORDS, WINDOW
 from polyenum._kernels.sweep.phase cimport (
@@ -41,16 +49,16 @@ LEFT_WALL, RIGHT_WALL, FIRST_ROW, MOST_FACES = LEFT, RIGHT, BOTTOM, FACES
 
 
 cdef struct Options:
-    int moves  # in the group: 1 or 2
-    int width  # of the strip, or 0 beside a mirror
-    bint of_sticks
-    int sides  # of a cell
+    int moves  # G: 2 with a mirror or a half turn, and otherwise 1
+    int width  # the strip's columns; 0 beside a mirror, where there is no right wall
+    bint cells_are_edges  # of the graph, as sticks are; otherwise they are its vertices
+    int sides  # how many a cell has
     int pinch  # the most cells that it takes to join two which share a corner
-    int most_cycles  # -1 if they are not carried
+    int most_cycles  # the limit, or -1 if states do not carry cycles
     int most_holes  # likewise
-    bint site_perimeter  # whether to carry it
-    bint snakes  # no vertex has three neighbours
-    bint reach  # whether to carry the last column
+    bint site_perimeter  # whether states carry it
+    bint snakes  # whether to drop states in which a vertex has three neighbours
+    bint reach  # whether states carry the rightmost column used, which gives a mirrored shape's box
 
 
 cdef inline uint64_t permuted(uint64_t faces, const uint8_t* places) noexcept nogil:
@@ -62,16 +70,16 @@ cdef inline uint64_t permuted(uint64_t faces, const uint8_t* places) noexcept no
 
 
 cdef inline int touch(State* state, const Step* step, int kind) noexcept nogil:
-    """Return how many faces of the whole shape are new."""
+    """Mark the faces that hold the step's cell. Return how many the whole shape had not touched."""
     cdef uint64_t new = step.touches[kind] & ~state.field[TOUCHED + kind]
     state.field[TOUCHED + kind] |= new
     return popcount(new) + popcount(new & step.doubles[kind])
 
 
-cdef inline bint add_degrees(State* state, const Step* step, bint of_sticks) noexcept nogil:
-    """Before a step is taken. Return whether no vertex gets a third neighbour."""
-    cdef uint64_t ends = step.adds if of_sticks else step.even & state.field[OCCUPIED]
-    cdef int own = 0 if of_sticks else popcount(ends)
+cdef inline bint add_degrees(State* state, const Step* step, bint cells_are_edges) noexcept nogil:
+    """Count the neighbours that filling will add. Return False if a vertex would have three."""
+    cdef uint64_t ends = step.adds if cells_are_edges else step.even & state.field[OCCUPIED]
+    cdef int own = 0 if cells_are_edges else popcount(ends)
     if own > 2 or ends & state.field[TWICE]:
         return False
     state.field[TWICE] |= state.field[ONCE] & ends | step.adds * (own == 2)
@@ -80,22 +88,23 @@ cdef inline bint add_degrees(State* state, const Step* step, bint of_sticks) noe
 
 
 cdef inline int free_ends(const State* state) noexcept nogil:
+    """The ends of paths that are on the frontier. A lone vertex is both ends of its path."""
     return (2 * popcount(state.field[OCCUPIED]) - popcount(state.field[ONCE])
             - popcount(state.field[TWICE]))
 
 
 @cython.final
-cdef class Plane(Rule):
-    """Shapes in the regions of some `phases`, with a bound for those of at least `rows` rows."""
+cdef class Plane(Automaton):
+    """Counts the shapes that `phases` describes. It may drop those with fewer than `rows` rows."""
 
     cdef Options options
-    cdef Packing packing
+    cdef KeyLayout layout
     cdef int slots
     cdef int shift
     cdef int phase_count
     cdef Phase[MOST_PHASES] phases
-    cdef Step* steps  # for each phase, its layers
-    cdef uint8_t* trees  # for each phase, a table for each vertex of its row and one more
+    cdef Step* steps  # for each phase, a step for each position
+    cdef uint8_t* trees  # for each phase, Steiner trees for each vertex of its row and one more
     cdef list first_phases
 
     def __cinit__(self, int order, int rows, phases, Options options):
@@ -104,16 +113,16 @@ cdef class Plane(Rule):
             raise ValueError("order or width out of range")
         self.order, self.rows, self.options = order, rows, options
         self.slots, self.shift = phases.slots, phases.shift
-        self.layers, self.phase_count = len(phases.steps[0]), len(phases.tables)
+        self.positions, self.phase_count = len(phases.steps[0]), len(phases.tables)
         self.first_phases = phases.starts
-        self.steps = <Step*>malloc(self.phase_count * self.layers * sizeof(Step))
+        self.steps = <Step*>malloc(self.phase_count * self.positions * sizeof(Step))
         self.trees = <uint8_t*>calloc(self.trees_at(self.phase_count, 0) + AT_ONCE, 1)
         if self.steps == NULL or self.trees == NULL:
             raise MemoryError()
         for number in range(self.phase_count):
             self.phases[number] = phases.tables[number]
-            for layer in range(self.layers):
-                self.steps[number * self.layers + layer] = phases.steps[number][layer]
+            for position in range(self.positions):
+                self.steps[number * self.positions + position] = phases.steps[number][position]
         self.lay_out(phases.faces)
 
     def __dealloc__(self):
@@ -121,6 +130,7 @@ cdef class Plane(Rule):
         free(self.trees)
 
     cdef int lay_out(self, faces) except -1:
+        """Choose the bits that each field of a state takes in a key. An unused field has none."""
         cdef int[FIELDS] widths
         cdef int i, moves = self.options.moves, planes = (<object>self.slots // 2).bit_length()
         memset(widths, 0, sizeof(widths))
@@ -134,8 +144,8 @@ cdef class Plane(Rule):
         widths[HOLES] = 8 * (self.options.most_holes >= 0)
         widths[SITE_PERIMETER] = 9 * self.options.site_perimeter
         widths[REACH] = 8 * self.options.reach
-        self.packing = packing_for(widths)
-        self.words = self.packing.words
+        self.layout = layout_for(widths)
+        self.words = self.layout.words
         if self.words > MOST_WORDS:
             raise ValueError("width out of range")
         return 0
@@ -144,11 +154,12 @@ cdef class Plane(Rule):
         return (phase * (self.slots + 1) + vertex) * trees_size(self.slots, self.rows)
 
     def grow_trees(self, int phase, const int32_t[:, ::1] links, const uint8_t[::1] walls):
-        """Before the sweep, give the graph that follows a phase: `rows` + 2 rows of `slots`."""
+        """Find the Steiner trees of a phase, before the sweep. `links` and `walls` describe the
+        graph from the row before that phase on: `rows` + 2 rows of `slots` vertices each."""
         cdef int32_t[2 * MOST_SLOTS] slot_at
         cdef int i, vertex, newer, slots = self.slots
         cdef Future future = Future(
-            slots, self.rows, walls.shape[0], 0, self.options.of_sticks,
+            slots, self.rows, walls.shape[0], 0, self.options.cells_are_edges,
             WALL_SETS + 1 - self.options.moves, links.shape[0], &links[0, 0], &walls[0], slots,
             &slot_at[0], 0, NULL)
         if not 0 <= phase < self.phase_count or walls.shape[0] != (self.rows + 2) * slots:
@@ -157,9 +168,10 @@ cdef class Plane(Rule):
         if scratch == NULL:
             raise MemoryError()
         future.open = <int32_t*>(scratch + scratch_size(&future))
-        for vertex in {self.steps[i].vertex for i in range(self.phase_count * self.layers)
-                       if self.phases[i // self.layers].trees == phase}:
-            newer = vertex + future.of_sticks  # slots, since a stick's later end has one at once
+        for vertex in {self.steps[i].vertex for i in range(self.phase_count * self.positions)
+                       if self.phases[i // self.positions].trees == phase}:
+            # The slots in use in the row being filled. A stick's later end has one from the start.
+            newer = vertex + future.cells_are_edges
             for i in range(slots):
                 slot_at[i] = i + self.shift if newer <= i + self.shift < slots else -1
                 slot_at[slots + i] = i if i < newer else -1
@@ -176,18 +188,22 @@ cdef class Plane(Rule):
         for phase in self.first_phases:
             state.field[FLAGS] = (phase << PHASE_AT | JOINED * (self.options.moves == 1)
                                   | RIGHT * (self.options.width == 0)
-                                  | BOTTOM * (not self.options.of_sticks))
-            to_key(&state, &self.packing, key)
+                                  | BOTTOM * (not self.options.cells_are_edges))
+            to_key(&state, &self.layout, key)
             found.append((tuple([key[i] for i in range(self.words)]), 0))
         return found
 
     cdef inline bint fill(self, State* state, const Step* step, uint64_t* merged) noexcept nogil:
-        """Return whether the state lives."""
+        """Fill the step's cell and update the statistics. Return whether the state lives.
+        `merged` gets the slots of the component that the cell is now in."""
         cdef const Options* options = &self.options
         cdef uint64_t occupied = state.field[OCCUPIED]
         cdef int i, excess = step.excess
-        if step.weight < 0 or options.snakes and not add_degrees(state, step, options.of_sticks):
+        if step.weight < 0:
             return False
+        if options.snakes and not add_degrees(state, step, options.cells_are_edges):
+            return False
+        # The change in G Q: one new component, less those that it swallows.
         cdef int parts = options.moves * (1 - join(state, step.adds, step.even, step.odd, merged))
         state.field[FLAGS] |= step.walls
         if options.reach:
@@ -217,7 +233,7 @@ cdef class Plane(Rule):
         if not (phase.may_be_empty or state.field[OCCUPIED] and flags & BOTTOM):
             return False
         if self.options.width and not (phase.may_be_empty or flags & JOINED or state.field[ODD]):
-            return False  # past the seam, nothing else can join the halves
+            return False  # past the centre of a half turn, nothing could join the halves
         for i in range(MASKS):
             state.field[i] <<= self.shift
         for i in range(FACE_KINDS):
@@ -229,7 +245,7 @@ cdef class Plane(Rule):
         return True
 
     cdef void fold(self, State* state, int number) noexcept nogil:
-        """Let a state and its mirror image, whose futures are alike, be one."""
+        """Replace a state by its mirror image if that comes first. Their futures are alike."""
         cdef const Phase* phase = &self.phases[number]
         cdef uint64_t flags = state.field[FLAGS]
         cdef State image = state[0]
@@ -250,9 +266,9 @@ cdef class Plane(Rule):
         if phase.mirror != number or image.field[i] < state.field[i]:
             state[0] = image
 
-    cdef inline bint finish(self, State* state, const Step* step, int layer, uint64_t merged,
+    cdef inline bint finish(self, State* state, const Step* step, int position, uint64_t merged,
                             uint64_t* key) noexcept nogil:
-        """Retire what a step leaves behind. If the state lives, write its key."""
+        """Drop the slots and faces that a step is done with. If the state lives, write its key."""
         cdef int i
         if merged or state.field[OCCUPIED] & step.retires:
             if not relabel(state, merged, step.retires):
@@ -262,85 +278,90 @@ cdef class Plane(Rule):
                 return False
         for i in range(FACE_KINDS):
             state.field[TOUCHED + i] &= ~step.closes[i]
-        if layer + 1 == self.layers and not self.end_row(state):
+        if position + 1 == self.positions and not self.end_row(state):
             return False
-        to_key(state, &self.packing, key)
+        to_key(state, &self.layout, key)
         return True
 
-    cdef bint successors(self, int layer, const uint64_t* key, uint64_t* keys,
+    cdef bint successors(self, int position, const uint64_t* key, uint64_t* keys,
                          int* weights) noexcept nogil:
         cdef State empty, filled
         cdef uint64_t occupied, merged = 0
-        from_key(key, &self.packing, &empty)
+        from_key(key, &self.layout, &empty)
         filled, occupied = empty, empty.field[OCCUPIED]
-        cdef const Step* step = &self.steps[(empty.field[FLAGS] >> PHASE_AT) * self.layers + layer]
-        weights[0] = 0 if self.finish(&empty, step, layer, 0, keys) else -1
+        cdef uint64_t phase = empty.field[FLAGS] >> PHASE_AT
+        cdef const Step* step = &self.steps[phase * self.positions + position]
+        weights[0] = 0 if self.finish(&empty, step, position, 0, keys) else -1
         weights[1] = step.weight if self.fill(&filled, step, &merged) and self.finish(
-            &filled, step, layer, merged, keys + self.words) else -1
-        return layer + 1 < self.layers and not occupied & step.retires
+            &filled, step, position, merged, keys + self.words) else -1
+        return position + 1 < self.positions and not occupied & step.retires
 
-    cdef int bound(self, int layer, const uint64_t* key, int room, int row, int count,
+    cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
                    uint8_t* needs) noexcept nogil:
         cdef const Options* options = &self.options
         cdef State state
         cdef Bridges cells
-        from_key(key, &self.packing, &state)
+        from_key(key, &self.layout, &state)
         cdef uint64_t flags = state.field[FLAGS]
-        cdef uint64_t slots = state.field[OCCUPIED] & ~state.field[TWICE]  # that can be added to
+        cdef uint64_t slots = state.field[OCCUPIED] & ~state.field[TWICE]  # those that may grow
         cdef int i, number = flags >> PHASE_AT, moves = options.moves
         cdef const Phase* phase = &self.phases[number]
-        cdef const Step* step = &self.steps[number * self.layers + layer]
+        cdef const Step* step = &self.steps[number * self.positions + position]
         if phase.is_seam or slots == 0:
             return self.rough_bound(&state, row, needs)
         find_bridges(&state, slots, step, options.pinch, &cells)
         if <int>state.field[HOLES] >= max(0, options.most_holes) + moves * (1 + cells.narrow):
-            return 255
+            return 255  # too many holes, even if each narrow gap takes one away
         cdef int left = max(0, step.low[cells.slot[0]] - phase.wall + 1) * (flags & LEFT == 0)
         cdef int right = (flags & RIGHT == 0) * max(
             0, options.width - step.high[cells.slot[cells.count - 1]])
         cdef int walls = min(left, right) if moves > 1 and options.width else left + right
-        # Past a half turn's seam, it takes a stick of its own to join the halves.
+        # If the halves of a half turn are still apart, it takes one more stick to join them.
         cdef int apart = (options.width > 0) & (flags & JOINED == 0)
-        cdef int joins = options.of_sticks * (cells.joins + apart)
+        cdef int joins = options.cells_are_edges * (cells.joins + apart)
         cdef int floor = moves * (cells.bridges + walls + joins) - phase.discount * (
             left + joins > 0)
         if floor > room:
             return floor
         # The row being filled is no longer needed once it has a cell.
         cdef int rows = self.rows - row - (state.field[OCCUPIED] & low_bits(
-            step.vertex + options.of_sticks) != 0)
+            step.vertex + options.cells_are_edges) != 0)
         if rows <= 0:
             memset(needs, floor, WINDOW)
             return floor
+        # For each set of walls that the highest piece touches, the cost of reaching the others.
         cdef int[WALL_SETS] rest = [walls, right, left, 0]
         if moves > 1:  # either wall will do, since the image touches the other
             rest[LEFT], rest[RIGHT], rest[LEFT | RIGHT] = 0, 0, FAR
         cdef Costs costs = climb(&cells, self.trees + self.trees_at(phase.trees, step.vertex) + row,
                                  self.rows, rest)
-        for i in range(AT_ONCE):
+        for i in range(AT_ONCE):  # the mask leaves only `floor` once no more rows are needed
             costs.cost[i] = max(<uint8_t>floor, <uint8_t>(
                 (costs.cost[i] + joins << (moves - 1)) & -(<int8_t>i < <int8_t>rows)))
         memcpy(needs, &costs, WINDOW)
         return floor
 
     cdef int rough_bound(self, const State* state, int row, uint8_t* needs) noexcept nogil:
-        """Each later row needs a vertex. A stick joins just two parts, and one more, which may be
-        its own image, must join the halves."""
+        """The bound where columns tell nothing: at a half turn's centre, or with no slot to grow.
+
+        Each later row needs a vertex. With sticks, each join of two components takes a stick, and
+        so does joining the halves, though that stick may be its own image.
+        """
         cdef int i, floor = 0, moves = self.options.moves
-        if self.options.of_sticks and state.field[OCCUPIED]:
+        if self.options.cells_are_edges and state.field[OCCUPIED]:
             floor = moves * (count_components(state) - 1) + (state.field[FLAGS] & JOINED == 0)
         for i in range(WINDOW):
             needs[i] = floor + moves * max(0, self.rows - 1 - row - i)
         return floor
 
     cdef int64_t ending(self, const uint64_t* key) noexcept nogil:
-        """Sixteen bits each for the cycles, the holes, the site perimeter and the reach."""
+        """A shape's class has 16 bits each for its cycles, holes, site perimeter and reach."""
         cdef State state
         cdef int64_t found = 0
         cdef int i
         if key[0] >> self.slots & WHOLE != WHOLE:
             return -1
-        from_key(key, &self.packing, &state)
+        from_key(key, &self.layout, &state)
         if component(&state, first_of(state.field[OCCUPIED])) != state.field[OCCUPIED]:
             return -1
         for i in range(FIELDS - CYCLES):
@@ -350,9 +371,9 @@ cdef class Plane(Rule):
     cdef uint64_t untouched(self, int first, int end) noexcept nogil:
         cdef uint64_t slots = low_bits(self.slots)
         cdef const Step* step
-        cdef int number, layer
+        cdef int number, position
         for number in range(self.phase_count):
-            for layer in range(first, end if not self.phases[number].is_seam else first):
-                step = &self.steps[number * self.layers + layer]
+            for position in range(first, end if not self.phases[number].is_seam else first):
+                step = &self.steps[number * self.positions + position]
                 slots &= ~(step.adds | step.retires)
-        return slots | (self.packing.places[1].mask & ~<uint64_t>WHOLE) << self.slots
+        return slots | (self.layout.places[1].mask & ~<uint64_t>WHOLE) << self.slots

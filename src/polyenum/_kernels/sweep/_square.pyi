@@ -2,10 +2,10 @@ from typing import final
 
 from typing_extensions import disjoint_base
 
-from polyenum._kernels.sweep._sweep import Rule
+from polyenum._kernels.sweep._sweep import Automaton
 
 @disjoint_base
-class Fixed(Rule):
+class Fixed(Automaton):
     def __init__(self, order: int, width: int) -> None: ...
 
 @final

@@ -1,4 +1,4 @@
-"""The rules that sweep polyominoes: all fixed ones, and those with a mirror or a half turn.
+"""The polyominoes' own automata: for all fixed shapes, and those with a mirror or a half turn.
 
 Rows are the diagonals x + y, and columns are x - y, so a cell touches only the cells one row and
 one column away. A row is filled from left to right. Its cell in slot j touches the cells of the row
@@ -7,8 +7,8 @@ before in slots j and j + 1, and takes the place of the first:
     row being filled     n0  n1  ?           column of slot j: 2 j + parity
     row before                 o2  o3  o4    column of slot j: 2 j + parity - 1
 
-Each rule counts shapes, or halves of them, that touch both walls of a strip. Its bound holds for
-those with at least `rows` rows. docs/transfer-matrix.md argues each.
+Each automaton counts shapes, or halves of them, that touch both walls of a strip. Its bound holds
+for those with at least `rows` rows. docs/transfer-matrix.md argues each.
 """
 
 cimport cython
@@ -16,7 +16,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from polyenum._kernels.common.bits cimport bit, low_bits
-from polyenum._kernels.sweep._sweep cimport Rule
+from polyenum._kernels.sweep._sweep cimport Automaton
 from polyenum._kernels.sweep.bound cimport Survey, paid_among, paid_rows, survey, write_needs
 from polyenum._kernels.sweep.frontier cimport (
     BOTH_WALLS, COMMON_FLAGS, LEFT_WALL, ODD_ROW, RIGHT_WALL, SLOTS, Frontier, Packing, component,
@@ -64,7 +64,7 @@ cdef list subsets(int places, int most):
     return [sum(chosen) for size in range(1, most + 1) for chosen in combinations(bits, size)]
 
 
-cdef class Fixed(Rule):
+cdef class Fixed(Automaton):
     """Polyominoes exactly `width` columns wide."""
 
     cdef int width
@@ -79,8 +79,8 @@ cdef class Fixed(Rule):
         if not (1 <= order <= MOST_SIZE and 1 <= width <= 2 * (SLOTS - 2)):
             raise ValueError("order or width out of range")
         self.order, self.width, self.rows, self.weight = order, width, rows, weight
-        self.layers = (width + 1) // 2
-        self.packing = packing_for(self.layers + 1, through, flags)
+        self.positions = (width + 1) // 2
+        self.packing = packing_for(self.positions + 1, through, flags)
         self.words = self.packing.words
         return 0
 
@@ -100,10 +100,10 @@ cdef class Fixed(Rule):
         """Make a finished row the row before. Return whether the state lives."""
         cdef int parity = parity_of(state)
         if self.width % 2:
-            fold(state, self.layers - parity)
+            fold(state, self.positions - parity)
             self.turn_row(state)
         elif parity:  # the mirror image of an odd row is an even one, so odd rows are enough
-            state[0] = mirror_image(state, self.layers)
+            state[0] = mirror_image(state, self.positions)
         else:
             self.turn_row(state)
         return True
@@ -114,16 +114,16 @@ cdef class Fixed(Rule):
             slide(state)
         state.flags ^= ODD_ROW
 
-    cdef bint successors(self, int layer, const uint64_t* key, uint64_t* keys,
+    cdef bint successors(self, int position, const uint64_t* key, uint64_t* keys,
                          int* weights) noexcept nogil:
         cdef Frontier[2] states
         cdef Frontier* empty = &states[0]
         cdef Frontier* filled = &states[1]
         empty[0] = filled[0] = from_key(key, self.packing)
-        cdef int i, column = 2 * layer + parity_of(empty)
+        cdef int i, column = 2 * position + parity_of(empty)
         cdef int walls = (column == 0) * LEFT_WALL | (column == self.width - 1) * RIGHT_WALL
-        cdef uint64_t cell = bit(layer), own = component(empty, layer)
-        cdef uint64_t other = component(empty, layer + 1), joined = own | other | cell
+        cdef uint64_t cell = bit(position), own = component(empty, position)
+        cdef uint64_t other = component(empty, position + 1), joined = own | other | cell
         weights[0], weights[1] = 0, self.cost(filled, column) if column < self.width else -1
         if filled.through:
             joined = join_images(filled, own, other, joined)
@@ -135,42 +135,43 @@ cdef class Fixed(Rule):
         if not retire(empty, cell, own):
             weights[0] = -1
         for i in range(2):
-            if layer + 1 == self.layers and weights[i] >= 0:
+            if position + 1 == self.positions and weights[i] >= 0:
                 # In an even row of an even strip, the row before had one cell more.
-                if not (retire(&states[i], 2 * cell, component(&states[i], layer + 1))
+                if not (retire(&states[i], 2 * cell, component(&states[i], position + 1))
                         and states[i].occupied and self.end_row(&states[i])):
                     weights[i] = -1
             to_key(&states[i], self.packing, keys + i * self.words)
-        return own == 0 and weights[1] == self.weight and layer + 1 < self.layers and layer > 0
+        return (own == 0 and weights[1] == self.weight and position + 1 < self.positions
+                and position > 0)
 
     @cython.final
-    cdef inline Gaps gaps(self, const Frontier* state, int layer, uint64_t unbroken,
+    cdef inline Gaps gaps(self, const Frontier* state, int position, uint64_t unbroken,
                           Survey* cells) noexcept nogil:
-        survey(state, parity_of(state), layer, unbroken, cells)
+        survey(state, parity_of(state), position, unbroken, cells)
         return Gaps(
             cells.bridges, 0 if state.flags & LEFT_WALL else cells.column[0],
             0 if state.flags & RIGHT_WALL else self.width - 1 - cells.column[cells.count - 1])
 
-    cdef int bound(self, int layer, const uint64_t* key, int room, int row, int count,
+    cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
                    uint8_t* needs) noexcept nogil:
         cdef Frontier state = from_key(key, self.packing)
         cdef Survey cells
         if state.occupied == 0:
             memset(needs, 0, count)
             return 0
-        cdef Gaps gaps = self.gaps(&state, layer, 0, &cells)
+        cdef Gaps gaps = self.gaps(&state, position, 0, &cells)
         cdef int i, base = gaps.bridges + gaps.left + gaps.right, rows = self.rows - row
-        cdef int floor = base if self.weight == 1 else self.weigh(&state, layer, gaps, 0, 0)
+        cdef int floor = base if self.weight == 1 else self.weigh(&state, position, gaps, 0, 0)
         if floor > room:
             return floor
         cdef uint64_t paid = paid_rows(&cells, gaps.left, gaps.right, rows + 1)
         if self.weight == 1:
             write_needs(base, paid, rows, needs)
         for i in range(count if self.weight > 1 else 0):
-            needs[i] = min(255, self.weigh(&state, layer, gaps, paid, rows - i))
+            needs[i] = min(255, self.weigh(&state, position, gaps, paid, rows - i))
         return floor
 
-    cdef int weigh(self, const Frontier* state, int layer, Gaps gaps, uint64_t paid,
+    cdef int weigh(self, const Frontier* state, int position, Gaps gaps, uint64_t paid,
                    int rows) noexcept nogil:
         """The least that the cells still needed for so many rows weigh."""
         return self.weight * (gaps.bridges + gaps.left + gaps.right + paid_among(paid, rows))
@@ -214,11 +215,11 @@ cdef class AxisMirror(Fixed):
         state.flags &= AXIS_TOUCHED - 1
         return Fixed.end_row(self, state)
 
-    cdef int weigh(self, const Frontier* state, int layer, Gaps gaps, uint64_t paid,
+    cdef int weigh(self, const Frontier* state, int position, Gaps gaps, uint64_t paid,
                    int rows) noexcept nogil:
         # The axis has one cell in each column up to its own, and all lie left of the frontier.
         cdef int ahead = state.flags // AXIS_COLUMN, cells = gaps.left + paid_among(paid, rows)
-        ahead -= 0 < ahead <= 2 * layer + parity_of(state)
+        ahead -= 0 < ahead <= 2 * position + parity_of(state)
         return 2 * (gaps.bridges + gaps.right + cells) - min(cells, ahead)
 
 
@@ -236,12 +237,12 @@ cdef class TallDiagonalMirror(Fixed):
         self.turn_row(state)
         return True
 
-    cdef int weigh(self, const Frontier* state, int layer, Gaps gaps, uint64_t paid,
+    cdef int weigh(self, const Frontier* state, int position, Gaps gaps, uint64_t paid,
                    int rows) noexcept nogil:
         # The axis has a cell in every other row. Two more rows cost at least one more cell, so
         # they cannot make a completion lighter.
         cdef int height, spare, least = 255, off_axis = gaps.bridges + gaps.right
-        cdef int before = 1 if parity_of(state) else 2 if layer else 0  # rows before the next
+        cdef int before = 1 if parity_of(state) else 2 if position else 0  # rows before the next
         off_axis += max(0, gaps.left - 1)
         for height in range(rows, rows + 2):
             spare = (gaps.left > 0) + paid_among(paid, height)
@@ -281,7 +282,7 @@ cdef class HalfTurn(Fixed):
 
     def starts(self):
         if self.width % 2:
-            return self.middles(self.layers - 1, 0) + self.middles(self.layers, ODD_ROW)
+            return self.middles(self.positions - 1, 0) + self.middles(self.positions, ODD_ROW)
         return 2 * self.middles(self.width, ODD_ROW)  # the zigzag, and its mirror image
 
     cdef list middles(self, int length, int flags):
@@ -301,13 +302,13 @@ cdef class HalfTurn(Fixed):
                 found.append(self.start(state, (<object>cells).bit_count()))
         return found
 
-    cdef int bound(self, int layer, const uint64_t* key, int room, int row, int count,
+    cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
                    uint8_t* needs) noexcept nogil:
         # Either wall will do, since the image touches the other.
         cdef Frontier state = from_key(key, self.packing)
         cdef Survey cells
         cdef uint64_t unbroken = link_images(&state)
-        cdef Gaps gaps = self.gaps(&state, layer, unbroken, &cells)
+        cdef Gaps gaps = self.gaps(&state, position, unbroken, &cells)
         cdef int i, rows = self.rows - row, floor = 2 * (gaps.bridges + min(gaps.left, gaps.right))
         if floor > room:
             return floor

@@ -1,12 +1,22 @@
-"""The sweep of a transfer matrix, for any rule: states, counters and shards.
+"""The sweep of a transfer matrix, for any automaton: states, counters and shards.
 
-A sweep moves a frontier across a strip a cell at a time. All the ways to fill the strip behind it
-that leave the same state have the same futures, so they are counted together. A *stage* is a run
-of layers. It leaves most of the frontier as it is, so states that differ there never meet in it.
-They are dealt to *shards* by those bits, and each shard goes through the stage alone.
+A sweep moves a frontier across a strip, one cell at a time. All the ways to fill the strip behind
+it that leave the same state have the same futures, so they are counted together. The live states
+with their counters are the *front*.
 
-Invariant: a front is the sum of its entries, however they are dealt, so a count does not depend on
-the stages, the shards or the tables that are kept.
+A *stage* is a run of positions in one row. It cannot fill or empty the rest of the frontier, so
+states that differ there never merge during it. For example, take a stage that decides only the
+first three of six slots:
+
+    x . x | . x x      These two may have a successor in common, so they share a *shard*.
+    x x . | . x x
+    x . x | x . x      This one cannot meet them, so it may go to another.
+
+Each shard goes through the stage alone, with small tables and no locks. Its entries are then sorted
+into the shards of the next stage.
+
+Invariant: a front is the sum of its entries, however they are divided, so a count does not depend
+on the stages, the shards or the tables that are kept.
 """
 
 cimport cython
@@ -27,15 +37,15 @@ from polyenum._kernels.sweep.state_table cimport NO_ROW, Table, free_table, key_
 import threading
 
 
-cdef class Rule:
-    """What a sweep counts. `_sweep.pxd` describes the methods that a rule must have."""
+cdef class Automaton:
+    """What a sweep counts. `_sweep.pxd` describes the methods that an automaton must have."""
 
-    cdef bint successors(self, int layer, const uint64_t* key, uint64_t* keys,
+    cdef bint successors(self, int position, const uint64_t* key, uint64_t* keys,
                          int* weights) noexcept nogil:
         weights[0] = weights[1] = -1
         return False
 
-    cdef int bound(self, int layer, const uint64_t* key, int room, int row, int count,
+    cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
                    uint8_t* needs) noexcept nogil:
         memset(needs, 0, count)
         return 0
@@ -50,7 +60,7 @@ cdef class Rule:
         """Each state before the first row, as its key and its size."""
         return []
 
-    def describe(self, int layer, key):
+    def describe(self, int position, key):
         """For tests: the class that a state ends or -1, the cells it needs after each number of
         rows, and the key and weight of each successor."""
         cdef uint64_t[MOST_WORDS] own
@@ -58,28 +68,28 @@ cdef class Rule:
         cdef uint8_t[MOST_SIZE + WINDOW] needs
         cdef int[2] weights
         cdef int i, row
-        if not 0 <= layer < self.layers:
-            raise ValueError("layer out of range")
+        if not 0 <= position < self.positions:
+            raise ValueError("position out of range")
         for i in range(self.words):
             own[i] = key[i]
         for row in range(0, self.rows + 1, WINDOW):
-            self.bound(layer, own, 1000, row, min(<int>WINDOW, self.rows + 1 - row), &needs[row])
-        self.successors(layer, own, keys, weights)
+            self.bound(position, own, 1000, row, min(<int>WINDOW, self.rows + 1 - row), &needs[row])
+        self.successors(position, own, keys, weights)
         following = [(tuple([keys[i * self.words + j] for j in range(self.words)]), weights[i])
                      for i in range(2) if weights[i] >= 0]
-        ends = self.ending(own) if layer == 0 else -1
+        ends = self.ending(own) if position == 0 else -1
         return ends, [needs[row] for row in range(self.rows + 1)], following
 
 
 @cython.final
-cdef class Tables:
+cdef class KeptTables:
     """The state tables of one task's shards in one stage of one strip, kept from row to row.
 
     They only save time, so they arrive empty in another process.
     """
 
-    cdef Table* tables  # for each shard in turn, one for each layer and the end
-    cdef int each  # tables a shard
+    cdef Table* tables  # for each shard in turn, one for each position and the end
+    cdef int each  # the number of tables that a shard has
     cdef int kept  # the shards before this one have tables
     cdef Budget budget
     cdef object lock
@@ -92,13 +102,13 @@ cdef class Tables:
         free(self.tables)
 
     def __reduce__(self):
-        return Tables, ()
+        return KeptTables, ()
 
     def __sizeof__(self):
         return self.budget.used
 
     cdef void shrink(self, size_t size) noexcept nogil:
-        """Give up the last shard's tables for good, and more until they fit."""
+        """Free the tables of the last shards for good, until the rest fit. Size 0 frees all."""
         cdef int i
         while self.kept:
             self.kept -= 1
@@ -108,13 +118,13 @@ cdef class Tables:
                 break
         self.budget.failed = False
 
-    cdef bint run(self, Run* run, Rule rule, int shards) noexcept nogil:
+    cdef bint run(self, Run* run, Automaton automaton, int shards) noexcept nogil:
         cdef int shard = 0
         cdef bint keeps
         while shard < shards and not run.seen >> 63:
             keeps = shard < self.kept
             run.table_budget = &self.budget if keeps else &run.budget
-            if run_shard(run, rule, shard, self.tables + shard * self.each if keeps else NULL):
+            if run_shard(run, automaton, shard, self.tables + shard * self.each if keeps else NULL):
                 shard += 1
             elif self.budget.failed:
                 self.shrink(self.budget.limit - self.budget.limit // 8)
@@ -205,7 +215,7 @@ cdef class _Call:
         return found
 
 
-def first_parcel(Rule rule not None):
+def first_parcel(Automaton automaton not None):
     """The front before the first row, for one shard."""
     cdef _Call own = _Call()
     cdef uint64_t[MOST_WORDS] words
@@ -213,32 +223,33 @@ def first_parcel(Rule rule not None):
     cdef int i
     own.open([], 1, 1, 1)
     own.run.budget.limit = <size_t>-1
-    for key, size in rule.starts():
-        for i in range(rule.words):
+    for key, size in automaton.starts():
+        for i in range(automaton.words):
             words[i] = key[i]
-        if size <= rule.order and not write_entry(
-                &own.run.budget, own.run.buckets, words, rule.words, size, 1, &one, 1):
+        if size <= automaton.order and not write_entry(
+                &own.run.budget, own.run.buckets, words, automaton.words, size, 1, &one, 1):
             raise MemoryError()
     return own.parcel(0, 1)
 
 
-def advance(Rule rule not None, stage, following, list parcels not None, Tables tables not None,
-            size_t allowance, int64_t[::1] control):
-    """Take one task's shards through a stage, and deal what comes out to the `following` one.
+def advance(Automaton automaton not None, stage, following, list parcels not None,
+            KeptTables tables not None, size_t allowance, int64_t[::1] control):
+    """Take one task's shards through a stage, and sort the result for the `following` one.
 
-    `tables` may keep `allowance` bytes, and all else takes at most the control's memory. Return a
-    parcel for each following task, their entries, the visits made, and the shapes that ended by
-    class and size.
+    `tables` may keep `allowance` bytes, and everything else takes at most the control's memory.
+    Return a parcel for each task of the following stage, the number of entries in those parcels,
+    the number of visits to states, and the counts of finished shapes by class and size.
     """
     cdef _Call own
     cdef Run* run
     cdef int i, digits = 1, shards = stage.shards, each = stage.end - stage.first + 1
-    if not (0 <= stage.first <= stage.end <= rule.layers and -1 <= stage.row < NO_ROW - WINDOW
-            and 0 <= following.first <= following.end <= rule.layers
+    if not (0 <= stage.first <= stage.end <= automaton.positions
+            and -1 <= stage.row < NO_ROW - WINDOW
+            and 0 <= following.first <= following.end <= automaton.positions
             and min(shards, following.shards, following.tasks) > 0):
         raise ValueError("stage out of range")
     if not tables.lock.acquire(False):  # a cluster may run a lost task again beside its successor
-        return advance(rule, stage, following, parcels, Tables(), 0, control)
+        return advance(automaton, stage, following, parcels, KeptTables(), 0, control)
     try:
         if tables.tables == NULL and allowance:
             tables.tables = <Table*>calloc(shards * each, sizeof(Table))
@@ -254,9 +265,9 @@ def advance(Rule rule not None, stage, following, list parcels not None, Tables 
             run = &own.run
             run.first, run.end, run.row = stage.first, stage.end, stage.row
             run.stop, run.budget.limit = &control[STOP], max(0, control[MEMORY])
-            run.shard_bits = rule.untouched(following.first, following.end)
+            run.shard_bits = automaton.untouched(following.first, following.end)
             with nogil:
-                tables.run(run, rule, shards)
+                tables.run(run, automaton, shards)
             if run.budget.failed:
                 raise MemoryError("a shard of the transfer matrix has too many states")
             if not run.seen >> 63 or is_set(run.stop):
@@ -272,4 +283,4 @@ def advance(Rule rule not None, stage, following, list parcels not None, Tables 
     for i in range(run.bucket_count):
         entries += run.buckets[i].entries
     sent = [own.parcel(i * following.shards, following.shards) for i in range(following.tasks)]
-    return sent, entries, run.visits, own.totals(rule.order + 1)
+    return sent, entries, run.visits, own.totals(automaton.order + 1)

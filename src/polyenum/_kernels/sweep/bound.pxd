@@ -4,10 +4,10 @@
 # cell for each column between them, and reaching a wall costs its distance. That is the base.
 # Rows that are still needed cost more only if those bridges and staircases cannot climb them.
 #
-# The piece of the future that climbs highest hangs from frontier cells p <= q, and may also run
-# out to either wall. With x cells more than the base it reaches at most x + level rows, where the
-# level depends on p, q and the walls. A piece that runs to a wall gains its level one row for each
-# extra cell, by branching off a bridge ever later.
+# The cells yet to be added form connected *pieces*. The one that climbs highest hangs from frontier
+# cells p <= q, and may also run out to either wall. With x cells more than the base, it climbs at
+# most x + level rows, where the *level* depends on p, q and the walls. If the piece runs to a wall,
+# each extra cell lets it branch off the bridge later, which raises its level by one, up to a limit.
 #
 # Cost: the base is linear in the frontier's cells, and the rows are quadratic.
 

@@ -1,13 +1,15 @@
 # A lower bound for any lattice. docs/plane-sweep.md argues it.
 #
-# A piece of the future pays for each column that it spans. So joining the components costs at least
-# the minimum spanning tree of the gaps between consecutive full slots, and a wall its distance.
+# A *piece* is a connected set of vertices that are yet to be added. It has a vertex in each column
+# that it spans. So joining the components costs at least the minimum spanning tree of the gaps
+# between consecutive full slots, and reaching a wall costs its distance.
 #
-# Some piece also reaches the last row that is needed. With outermost slots p and q, and serving
-# some walls, it costs at least their least tree (steiner.pxd). It spares the others each gap
-# between p and q, which was worth at most the weight at which Kruskal's method closed that gap.
+# Some piece must also reach the last row that is needed. Let p and q be the outermost slots that it
+# touches. It costs at least the Steiner tree of p, q, that row and any walls that it touches
+# (steiner.pxd). The other pieces then need not cross the gaps between p and q. Each such gap saves
+# them at most the weight at which Kruskal's method joined its two sides.
 #
-# All that counts vertices. It takes a stick for each of those, and one more for each join.
+# These costs are in vertices. Sticks need one stick for each vertex, and one more for each join.
 #
 # Cost: full slots times components for the base, and the square of the slots for the rows.
 
@@ -20,18 +22,18 @@ from polyenum._kernels.sweep.steiner cimport FAR, WALL_SETS, Costs, lower, tree_
 
 
 cdef struct Bridges:
-    int count  # of full slots
-    int bridges  # the minimum spanning tree
-    int joins  # its edges
-    int narrow  # gaps between unlike components, of at most a given width
+    int count  # the number of full slots
+    int bridges  # the weight of the minimum spanning tree
+    int joins  # the number of its edges
+    int narrow  # the gaps between different components that have at most a given width
     int[MOST_SLOTS] slot
-    int[MOST_SLOTS] worth  # of the gap before each
+    int[MOST_SLOTS] worth  # for each full slot, what a bridge over the gap before it saves
 
 
 cdef inline void find_bridges(const State* state, uint64_t slots, const Step* step, int narrow,
                               Bridges* found) noexcept nogil:
     cdef uint64_t[MOST_SLOTS] part
-    cdef int[MOST_SLOTS] gap  # with its place in the low byte, so that the least names itself
+    cdef int[MOST_SLOTS] gap  # width << 8 | index, so that the least also says which gap it is
     cdef uint64_t merged, apart
     cdef int i, slot, width, chosen, count = 0, shut = 1 << 30, cheapest = shut
     cdef int high = 127

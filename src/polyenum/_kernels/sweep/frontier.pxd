@@ -16,11 +16,11 @@ from polyenum._kernels.common.bits cimport bit, highest_bit, low_bits, popcount,
 cdef enum:
     SLOTS = 40
     # The flags.
-    LEFT_WALL = 1  # has been touched
+    LEFT_WALL = 1  # that wall has been touched
     RIGHT_WALL = 2
     BOTH_WALLS = 3
     ODD_ROW = 4  # the cells of the row being filled lie in odd columns
-    COMMON_FLAGS = 3  # how many bits those take; a rule may add its own above them
+    COMMON_FLAGS = 3  # how many bits those take; an automaton may add its own above them
 
 
 cdef struct Frontier:
@@ -138,7 +138,7 @@ cdef inline bint precedes(const Frontier* a, const Frontier* b) noexcept nogil:
 
 
 cdef inline void fold(Frontier* state, int slots) noexcept nogil:
-    """Let a frontier and its mirror image, whose futures are alike, be one state."""
+    """Replace a frontier by its mirror image if that comes first. Their futures are alike."""
     cdef Frontier image = mirror_image(state, slots)
     if precedes(&image, state):
         state[0] = image

@@ -1,4 +1,4 @@
-# The limits that the sweep and its rules share.
+# The limits that the sweep and its automata share.
 
 cdef enum:
     MOST_WORDS = 12  # in a key

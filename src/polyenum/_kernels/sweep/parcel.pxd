@@ -1,12 +1,13 @@
 # Between stages a front is only keys and counters, in *parcels* of bytes that suit a checkpoint or
 # a network as they are. A parcel holds what one task sends to the shards of another:
 #
-#     words    digits, shards, then where each shard's entries start, and where the last one's end
-#     entries  key | largest size | counters | bytes a digit | the digits of each counter in turn
+#     words    the digits in a counter, the number of shards, where each shard's entries start, and
+#              where the last shard's end
+#     entries  key | largest size | number of counters | bytes in a digit | each counter's digits
 #     8 zeros  so that a digit can be read as a whole word
 #
 # Several entries may have one key; they add up. Checkpoints store parcels, so a change of this
-# layout, or of a rule's keys, needs a new version of the task kind.
+# layout, or of an automaton's keys, needs a new version of the task kind.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy

@@ -1,4 +1,4 @@
-# One shard's way through one stage: in from parcels, through some layers, and out to buckets.
+# One shard's way through one stage: in from parcels, through some positions, and out to buckets.
 #
 # A state keeps counters only from the least size that reaches it to the order less its bound; it
 # is *live* if that range is not empty. A step makes three passes, each in the order of the states'
@@ -7,14 +7,14 @@
 # Invariant: `front.live` is in the order of the numbers, and `front.counters` in the same order.
 #
 # Cost: a visit to a live state is two masked additions if its table was kept, and otherwise also
-# the rule's successors and bounds, which take several times as long.
+# the automaton's successors and bounds, which take several times as long.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from polyenum._kernels.common.bits cimport is_set, lowest_bit, prefetch
 from polyenum._kernels.common.budget cimport Block, Budget, renew, reserve
-from polyenum._kernels.sweep._sweep cimport Rule
+from polyenum._kernels.sweep._sweep cimport Automaton
 from polyenum._kernels.sweep.counters cimport BLOCK, add_run, carry
 from polyenum._kernels.sweep.limits cimport MOST_WEIGHT, MOST_WORDS, WINDOW
 from polyenum._kernels.sweep.parcel cimport (
@@ -34,50 +34,50 @@ cdef enum:
 
 cdef struct Live:
     uint32_t number
-    uint8_t least  # size with a counter
+    uint8_t least  # the least and the largest size that have a counter
     uint8_t most
 
 
 cdef struct Place:
-    uint32_t word  # at which the state's counters start
-    int32_t most  # the size that it is for
+    uint32_t word  # where the state's counters start
+    int32_t most  # the size that the first of them is for
 
 
-cdef struct Front:
+cdef struct LiveStates:
     size_t count
     Block live
     Block counters  # those of each live state in turn, between blocks of zeros
 
 
 cdef struct Run:
-    int first  # the layers of the stage
+    int first  # the stage runs from this position up to `end`
     int end
-    int row  # how many are done
+    int row  # the number of rows that are done
     int digits  # in a counter
     int window  # rows whose bounds are worth knowing: one, unless the tables are kept
-    uint64_t seen  # the OR of all sums
+    uint64_t seen  # the OR of all sums, whose top bit warns of overflow
     int64_t visits
     const int64_t* stop
-    Budget* table_budget  # that this shard's tables count against
+    Budget* table_budget  # what this shard's tables count against
     Budget budget  # for all else
-    Front front
-    Front next_front
+    LiveStates front
+    LiveStates next_front
     Table[2] passing  # for a shard whose tables are not kept
-    Block least  # a byte for each state of the next layer
-    Block places  # likewise a Place
+    Block least  # for each state at the next position, the least size that reaches it
+    Block places  # for each of those states, a Place
     Block numbers  # of the entries read, or of the states whose successors are unknown
     const Parcel* parcels
     int parcel_count
     Bucket* buckets
     int bucket_count
-    uint64_t shard_bits  # of a key, which choose its bucket
-    Table classes  # of the shapes that have ended
+    uint64_t shard_bits  # the bits of a key that choose its bucket
+    Table classes  # numbers the classes of the finished shapes
     Block totals  # by class, size and digit, the sums of the low and the high halves
 
 
 cdef inline void look_up(Table* table, const uint64_t* keys, int count, int words,
                          uint32_t* numbers) noexcept nogil:
-    """Number at most BATCH keys."""
+    """Find the numbers of at most BATCH keys in a table, and add the keys that are new."""
     cdef uint32_t[BATCH] hashes
     cdef int i
     for i in range(count):
@@ -93,7 +93,7 @@ cdef inline void look_up(Table* table, const uint64_t* keys, int count, int word
             numbers[i] = number_of(table, keys + i * words, hashes[i], words)
 
 
-cdef inline bint expand(Run* run, Rule rule, int layer, Table* source,
+cdef inline bint expand(Run* run, Automaton automaton, int position, Table* source,
                         Table* target) noexcept nogil:
     """Work out the successors of the live states that have none yet."""
     cdef uint64_t[(BATCH + 1) * MOST_WORDS] keys
@@ -105,7 +105,7 @@ cdef inline bint expand(Run* run, Rule rule, int layer, Table* source,
     cdef const Live* live = <Live*>run.front.live.data
     cdef Edges* edges = <Edges*>source.edges.data
     cdef size_t i, start = 0, count = 0
-    cdef int j, k, batch, alive, weight, words = rule.words
+    cdef int j, k, batch, alive, weight, words = automaton.words
     if not renew(&run.budget, &run.numbers, (run.front.count + 1) * sizeof(uint32_t)):
         return False
     cdef uint32_t* numbers = <uint32_t*>run.numbers.data
@@ -120,8 +120,8 @@ cdef inline bint expand(Run* run, Rule rule, int layer, Table* source,
             return False
         for j in range(batch):
             key = &keys[alive * words]
-            alike[j] = rule.successors(layer, key_of(source, numbers[start + j], words), key,
-                                       &weights[2 * j])
+            alike[j] = automaton.successors(position, key_of(source, numbers[start + j], words),
+                                            key, &weights[2 * j])
             for k in range(words):  # a dead successor's key is not looked up
                 key[k] = key[k + words * (weights[2 * j] < 0)]
             alive += (weights[2 * j] >= 0) + (weights[2 * j + 1] >= 0)
@@ -160,8 +160,8 @@ cdef inline uint64_t reached_among(const uint8_t* least) noexcept nogil:
     return reached
 
 
-cdef inline int cells_needed(Run* run, Rule rule, const Table* table, size_t number, int layer,
-                             int row, int room) noexcept nogil:
+cdef inline int cells_needed(Run* run, Automaton automaton, const Table* table, size_t number,
+                             int position, int row, int room) noexcept nogil:
     """The bound of a state, or a lesser one that is still more than `room`."""
     cdef Bounds* bounds = <Bounds*>table.bounds.data + number
     cdef unsigned int index = row - bounds.first_row
@@ -170,21 +170,22 @@ cdef inline int cells_needed(Run* run, Rule rule, const Table* table, size_t num
     if row > bounds.first_row and bounds.needs[WINDOW - 1] == bounds.floor:
         return bounds.floor  # a bound only falls from row to row
     if bounds.floor <= room:
-        bounds.floor = min(255, rule.bound(layer, key_of(table, number, rule.words), room, row,
-                                           min(run.window, rule.rows + 1 - row), bounds.needs))
+        bounds.floor = min(255, automaton.bound(
+            position, key_of(table, number, automaton.words), room, row,
+            min(run.window, automaton.rows + 1 - row), bounds.needs))
     if bounds.floor > room:
         return bounds.floor
     bounds.first_row = row
     return bounds.needs[0]
 
 
-cdef inline bint lay_out(Run* run, Rule rule, const Table* table, size_t most_live, int layer,
-                         int row) noexcept nogil:
+cdef inline bint lay_out(Run* run, Automaton automaton, const Table* table, size_t most_live,
+                         int position, int row) noexcept nogil:
     """Make the next front of the states in `least` that can still end in time.
 
-    With no `layer`, they were pruned before, and their largest sizes are in `places`.
+    If `position` is -1, they are pruned already, and their largest sizes are in `places`.
     """
-    cdef Front* front = &run.next_front
+    cdef LiveStates* front = &run.next_front
     if not renew(&run.budget, &front.live, (min(most_live, table.count) + 1) * sizeof(Live)):
         return False
     cdef const uint8_t* least = <uint8_t*>run.least.data
@@ -192,9 +193,9 @@ cdef inline bint lay_out(Run* run, Rule rule, const Table* table, size_t most_li
     cdef Place* places = <Place*>run.places.data
     cdef Live* live = <Live*>front.live.data
     cdef size_t i, first, count = 0, words = BLOCK
-    cdef int most, length, order = rule.order, digits = run.digits
+    cdef int most, length, order = automaton.order, digits = run.digits
     cdef uint64_t reached
-    row = min(row, rule.rows)
+    row = min(row, automaton.rows)
     for first in range(0, table.count, 64):
         if is_set(run.stop):
             return False
@@ -203,8 +204,8 @@ cdef inline bint lay_out(Run* run, Rule rule, const Table* table, size_t most_li
             i = first + lowest_bit(reached)
             reached &= reached - 1
             prefetch(edges + i)
-            most = places[i].most if layer < 0 else (
-                order - cells_needed(run, rule, table, i, layer, row, order - least[i]))
+            most = places[i].most if position < 0 else (
+                order - cells_needed(run, automaton, table, i, position, row, order - least[i]))
             length = max(0, most + 1 - least[i])
             places[i] = Place(words, most)
             live[count] = Live(i, least[i], most)
@@ -241,9 +242,10 @@ cdef inline void add_fronts(Run* run, const Edges* edges, int digits) noexcept n
     run.seen |= seen[0] | seen[1]
 
 
-cdef inline bint step(Run* run, Rule rule, int layer, Table* source, Table* target) noexcept nogil:
+cdef inline bint step(Run* run, Automaton automaton, int position, Table* source,
+                      Table* target) noexcept nogil:
     """Move the front past one cell."""
-    if not expand(run, rule, layer, source, target):
+    if not expand(run, automaton, position, source, target):
         return False
     cdef const Edges* edges = <Edges*>source.edges.data
     cdef const Live* live = <Live*>run.front.live.data
@@ -261,9 +263,9 @@ cdef inline bint step(Run* run, Rule rule, int layer, Table* source, Table* targ
         prefetch(bounds + (filled >> WEIGHT_BITS))
         reach(least + (empty >> WEIGHT_BITS), size + (empty & MOST_WEIGHT))
         reach(least + (filled >> WEIGHT_BITS), size + (filled & MOST_WEIGHT))
-    layer += 1
-    if not lay_out(run, rule, target, 2 * count, layer % rule.layers,
-                   run.row + layer // rule.layers):
+    position += 1
+    if not lay_out(run, automaton, target, 2 * count, position % automaton.positions,
+                   run.row + position // automaton.positions):
         return False
     if run.digits == 1:  # as in `look_up`
         add_fronts(run, edges, 1)
@@ -274,7 +276,7 @@ cdef inline bint step(Run* run, Rule rule, int layer, Table* source, Table* targ
     return True
 
 
-cdef inline bint enter(Run* run, Rule rule, int shard, Table* table) noexcept nogil:
+cdef inline bint enter(Run* run, Automaton automaton, int shard, Table* table) noexcept nogil:
     """Make the front of a shard's entries: number them, lay them out, and add them up."""
     cdef uint64_t[BATCH * MOST_WORDS] keys
     cdef uint32_t[BATCH] found
@@ -284,7 +286,7 @@ cdef inline bint enter(Run* run, Rule rule, int shard, Table* table) noexcept no
     cdef Entry entry
     cdef Live* entries
     cdef size_t i, count = 0
-    cdef int j, k, batch, words = rule.words
+    cdef int j, k, batch, words = automaton.words
     for k in range(run.parcel_count):
         parcel = &run.parcels[k]
         at, end = shard_start(parcel, shard), shard_start(parcel, shard + 1)
@@ -318,7 +320,7 @@ cdef inline bint enter(Run* run, Rule rule, int shard, Table* table) noexcept no
     for i in range(count):
         least[entries[i].number] = min(least[entries[i].number], entries[i].least)
         places[entries[i].number].most = max(places[entries[i].number].most, entries[i].most)
-    if not lay_out(run, rule, table, count, -1, run.row):
+    if not lay_out(run, automaton, table, count, -1, run.row):
         return False
 
     cdef uint64_t* counters = <uint64_t*>run.next_front.counters.data
@@ -338,13 +340,13 @@ cdef inline bint enter(Run* run, Rule rule, int shard, Table* table) noexcept no
     return True
 
 
-cdef inline bint harvest(Run* run, Rule rule, const uint64_t* key, Live state,
+cdef inline bint harvest(Run* run, Automaton automaton, const uint64_t* key, Live state,
                          const uint64_t* counters) noexcept nogil:
     """Count the shapes that end with this row."""
-    cdef uint64_t found = rule.ending(key)
+    cdef uint64_t found = automaton.ending(key)
     if found >> 63:
         return True
-    cdef size_t number, known = run.classes.count, each = 2 * run.digits * (rule.order + 1)
+    cdef size_t number, known = run.classes.count, each = 2 * run.digits * (automaton.order + 1)
     cdef int size, digit
     if not (make_room(&run.budget, &run.classes, 1, 1)
             and reserve(&run.budget, &run.totals, (known + 2) * each * sizeof(uint64_t))):
@@ -363,8 +365,8 @@ cdef inline bint harvest(Run* run, Rule rule, const uint64_t* key, Live state,
     return True
 
 
-cdef inline bint leave(Run* run, Rule rule, const Table* table) noexcept nogil:
-    """Deal the front out to the shards of the next stage."""
+cdef inline bint leave(Run* run, Automaton automaton, const Table* table) noexcept nogil:
+    """Sort the front into buckets, one for each shard of the next stage."""
     cdef const Live* live = <Live*>run.front.live.data
     cdef uint64_t* counters = <uint64_t*>run.front.counters.data + BLOCK
     cdef const uint64_t* key
@@ -372,42 +374,43 @@ cdef inline bint leave(Run* run, Rule rule, const Table* table) noexcept nogil:
     cdef size_t i
     cdef int j, length, digits = run.digits
     for i in range(run.front.count):
-        key, length = key_of(table, live[i].number, rule.words), live[i].most + 1 - live[i].least
+        key = key_of(table, live[i].number, automaton.words)
+        length = live[i].most + 1 - live[i].least
         for j in range(length if digits > 1 else 0):
             run.seen |= carry(counters + j * digits, digits)
-        if run.end == rule.layers and not harvest(run, rule, key, live[i], counters):
+        if run.end == automaton.positions and not harvest(run, automaton, key, live[i], counters):
             return False
         bits = key[0] & run.shard_bits
         if not write_entry(&run.budget,
                            &run.buckets[<uint64_t>key_hash(&bits, 1) * run.bucket_count >> 32],
-                           key, rule.words, live[i].most, length, counters, digits):
+                           key, automaton.words, live[i].most, length, counters, digits):
             return False
         counters += length * digits + BLOCK
     return True
 
 
-cdef inline Table* table_at(Run* run, Table* kept, int layer) noexcept nogil:
-    """The table for a layer that is about to be entered."""
+cdef inline Table* table_at(Run* run, Table* kept, int position) noexcept nogil:
+    """The table for a position that is about to be entered."""
     if kept != NULL:
-        return kept + (layer - run.first)
-    run.passing[layer & 1].count = 0
-    return &run.passing[layer & 1]
+        return kept + (position - run.first)
+    run.passing[position & 1].count = 0
+    return &run.passing[position & 1]
 
 
-cdef inline bint run_shard(Run* run, Rule rule, int shard, Table* kept) noexcept nogil:
-    """`kept` has a table for each layer and the end, or is NULL. If the tables' own budget fails,
-    nothing has left yet."""
+cdef inline bint run_shard(Run* run, Automaton automaton, int shard, Table* kept) noexcept nogil:
+    """Take a shard through the stage. `kept` has a table for each position and the end, or is NULL.
+    If those tables run out of memory, no entry has been sent yet, so the shard can start again."""
     cdef Table* source = table_at(run, kept, run.first)
     cdef Table* target
-    cdef int layer
+    cdef int position
     run.window = 1 if kept == NULL else WINDOW
-    if not enter(run, rule, shard, source):
+    if not enter(run, automaton, shard, source):
         return False
-    for layer in range(run.first, run.end):
+    for position in range(run.first, run.end):
         if run.front.count == 0:
             return True
-        target = table_at(run, kept, layer + 1)
-        if not step(run, rule, layer, source, target):
+        target = table_at(run, kept, position + 1)
+        if not step(run, automaton, position, source, target):
             return False
         source = target
-    return run.front.count == 0 or leave(run, rule, source)
+    return run.front.count == 0 or leave(run, automaton, source)

@@ -1,4 +1,4 @@
-# The states that one shard has met in one layer, numbered in the order they were met.
+# The states that one shard has met in one position, numbered in the order they were met.
 #
 # A state comes back in row after row. A table that is kept holds its successors and its bounds for
 # a window of rows, so that later rows read numbers in order and hash nothing.
@@ -24,7 +24,7 @@ cdef enum:
 
 
 cdef struct Edges:
-    uint32_t[2] to  # in the next layer, with this layer's cell empty and filled
+    uint32_t[2] to  # in the next position, with this position's cell empty and filled
 
 
 cdef struct Bounds:

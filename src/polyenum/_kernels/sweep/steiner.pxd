@@ -1,9 +1,10 @@
-# The least trees in the future of a strip, by the method of Dreyfus and Wagner.
+# Steiner trees in the undecided part of a strip, by the method of Dreyfus and Wagner.
 #
 # For two slots p <= q, a set of walls and a row, this finds the fewest new vertices in one piece
 # that joins them all. Let F(T, v) be the fewest edges in a tree that joins the terminals T and the
 # vertex v. At some vertex that tree forks into two parts of T, and from there a path leads to v.
-# The least F over a row serves that row, so one pass serves them all. Sixteen q go at once.
+# The least F(T, v) over the vertices v of a row is the cost of reaching that row, so one table
+# answers for every row. Sixteen values of q are worked out at once, a byte each.
 #
 # Cost: for each vertex of a row, slots**2 / 16 passes over the strip's links, about ten times.
 
@@ -26,18 +27,18 @@ cdef struct Costs:
 
 cdef struct Future:  # vertices are numbered by rows of `stride`, from the row before
     int stride
-    int rows  # that a tree may have to reach, from the one being filled
+    int rows  # how many a tree may have to climb, from the one being filled
     int vertices
-    int first  # that is not decided
-    bint of_sticks  # then a vertex of the frontier may yet be used
-    int wall_sets  # that are wanted, from none up
+    int first  # the first vertex that is not decided
+    bint cells_are_edges  # then a vertex of the frontier may yet be used
+    int wall_sets  # how many of the sets of walls are wanted
     int links
-    const int32_t* ends  # of each link, where it goes to and comes from
-    const uint8_t* walls  # the set that each vertex lies on
+    const int32_t* ends  # for each link, the vertex that it goes to and the one it comes from
+    const uint8_t* walls  # for each vertex, the set of walls that it lies on
     int slots
     const int32_t* slot_at  # the slot of each vertex of the first two rows, or -1
     int open_links
-    int32_t* open  # likewise their ends
+    int32_t* open  # the ends of the links that are not decided
 
 
 cdef inline size_t trees_size(int slots, int rows) noexcept nogil:
@@ -105,7 +106,7 @@ cdef inline void open_links(Future* future, Costs* trees) noexcept nogil:
         slot = future.slot_at[own] if own < 2 * future.stride else -1
         if slot >= 0:
             trees[slot // AT_ONCE * WALL_SETS * future.vertices + other].cost[slot % AT_ONCE] = 0
-        if future.of_sticks or min(own, other) >= future.first:
+        if future.cells_are_edges or min(own, other) >= future.first:
             future.open[2 * future.open_links + i % 2] = own
             future.open_links += i % 2
 
@@ -140,7 +141,7 @@ cdef inline void find_trees(Future* future, Costs* scratch, uint8_t* table) noex
     memset(scratch, FAR, scratch_size(future) * AT_ONCE)
     open_links(future, singles)
     for wanted in range(1, WALL_SETS - 1):
-        for v in range(0 if future.of_sticks else future.first, count):
+        for v in range(0 if future.cells_are_edges else future.first, count):
             if future.walls[v] & wanted:
                 memset(walls + wanted * count + v, 0, AT_ONCE)
         spread(future, walls + wanted * count)
