@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import string
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,11 +14,11 @@ from polyenum import _upward
 from polyenum._checks.arguments import integer, truth, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
-from polyenum._lattices import Cell, Lattice, Point, Site, lattice_of, regions
+from polyenum._lattices import SQUARE, Cell, Lattice, Point, Site, lattice_of, regions
 from polyenum._lattices.torus import Torus
 from polyenum._packing import records as _records
 from polyenum._shape import Pictured, Polyform
-from polyenum._text import characters
+from polyenum._text import characters, plain
 
 MOST_ARRAY_ENTRIES = 2**26
 
@@ -198,8 +197,19 @@ class Board(Pictured):
             >>> Board.parse("##|##\\n##|##", "polycube") == Board.box(width=2, height=2, depth=2)
             True
         """
+        if format is None and filled is None and isinstance(text, str):
+            lattice = SQUARE if family is None else lattice_of(family)
+            if own := plain.read_board(lattice, text):
+                return cls._marked(lattice, *own)
         read = _upward.reading().read_board
-        return cls._of(*read(text, family=family, format=format, filled=filled))
+        return cls._marked(*read(text, family=family, format=format, filled=filled))
+
+    @classmethod
+    def _marked(cls, lattice: Lattice, marks: Mapping[Site, str], torus: Torus | None) -> Self:
+        """From the `#`, the `?` or the letter that a text has for each site."""
+        optional = [site for site, mark in marks.items() if mark == "?"]
+        letters = {site: mark for site, mark in marks.items() if mark not in "#?"}
+        return cls._of(lattice, marks, optional, torus, letters)
 
     @classmethod
     def between(
@@ -302,7 +312,7 @@ class Board(Pictured):
 
     def _array(self, numbers: Mapping[Site, int], elsewhere: int) -> NDArray[np.int64]:
         """The numbers of some of the board's sites, where `to_array` has those sites."""
-        if not self._lattice.is_checkered:
+        if self._lattice.numbers_in_cell > self._lattice.dimension:  # a cell is more than a place
             _records.check_has_matrix(self._lattice)
         own = self._places(self._sites)
         least = own.min(axis=0)
@@ -312,13 +322,10 @@ class Board(Pictured):
         layers = np.full((depth, height, width), elsewhere, np.int64)
         x, y, z = (self._places(numbers) - least).T
         layers[z, height - 1 - y, x] = list(numbers.values())
-        return layers if self._lattice.dimension == 3 else layers[0]
+        return layers.reshape(layers.shape[-self._lattice.dimension :])
 
     def _places(self, sites: Iterable[Site]) -> NDArray[np.int64]:
-        """The x, y and z of some sites, as users write them."""
-        if self._lattice.is_checkered:
-            sites = [(x, y, 0, 0) for x, y in map(self._lattice.cell_of, sites)]
-        return np.array(list(sites), np.int64).reshape(-1, 4)[:, :3]
+        return np.array(characters.unskewed(self._lattice, sites), np.int64).reshape(-1, 3)
 
     def __sub__(self, cells: Board | Iterable[Iterable[Any]]) -> Self:
         """The board without some of its cells: a list of them, or those of a shape or a board.
@@ -361,30 +368,17 @@ class Board(Pictured):
         return hash(self._key())
 
     def __str__(self) -> str:
-        try:
-            return self._text()
-        except ValueError:
-            return repr(self)
+        return self._text() or repr(self)
 
-    def _text(self) -> str:
-        """The picture, and under it whatever else `parse` needs to give this board back."""
-        lattice, picture = self._lattice, _upward.rendering().render(self)
-        torus = f"torus={self.torus}" if self._torus else ""
-        text = f"{picture}\n{torus}".rstrip("\n")
-        if not self._places(self._sites).min(axis=0).any():
-            if not self._placed and characters.is_boxes(lattice):
-                return text
-            with contextlib.suppress(ShapeError):
-                if Board.parse(text, self.family) == self:
-                    return text
-        return f"{picture}\nfirst={lattice.cell_of(first_site(self._sites))} {torus}".rstrip()
+    def _text(self) -> str | None:
+        marks = dict.fromkeys(self._optional, "?") | self._letters()
+        return plain.board_text(self._lattice, self._sites, marks, self.torus)
 
     def __repr__(self) -> str:
         if self._placed:
-            try:
-                return f"Board.parse({self._text()!r}, family={self.family!r})"
-            except ValueError:
-                return f"<Board of {len(self)} cells, with pieces placed>"
+            if text := self._text():
+                return f"Board.parse({text!r}, family={self.family!r})"
+            return f"<Board of {len(self)} cells, with pieces placed>"
         options = f", optional={list(self.optional)}" if self._optional else ""
         options += f", torus={self.torus}" if self._torus else ""
         return f"Board({list(self.cells)}, family={self.family!r}{options})"
@@ -401,8 +395,8 @@ def restore(
     lattice = lattice_of(family)
     try:
         for site in itertools.chain(sites, optional):
-            _, _, z, cls = (integer("a coordinate", number) for number in site)
-            if not 0 <= cls < lattice.classes or (z and lattice.dimension == 2):
+            _, _, _, cls = (integer("a coordinate", number) for number in site)
+            if not 0 <= cls < lattice.classes or any(site[lattice.dimension : 3]):
                 raise ValueError(f"{site} is no site of a {family}")
         return checked_board(lattice, sites, optional, torus, placed)
     except (TypeError, ValueError) as error:
@@ -419,8 +413,3 @@ def checked_board(lattice: Lattice, sites: Any, optional: Any, torus: Any, place
     if not set(letters.values()) <= set(string.ascii_letters):
         raise ValueError("a placed piece has no letter")
     return Board._of(lattice, sites, optional, Torus.read(lattice, torus), letters)
-
-
-def first_site(sites: Iterable[Site]) -> Site:
-    """The first site of the lowest row of the first layer."""
-    return min(sites, key=lambda site: (site[2], site[1], site[0], site[3]))

@@ -16,7 +16,8 @@ from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._packing import records as _records
 from polyenum._properties.table import Measurable, Property
 from polyenum._running import Runner, Task, require_memory
-from polyenum._shape import Pictured, Polyform, check_records, shape_class
+from polyenum._shape import Pictured, Polyform, shape_class
+from polyenum._validation import check_records
 
 STEP_BYTES = 1 << 20  # long array work goes in steps, between which Ctrl-C is heard
 _OBJECT_BYTES = 128  # about what a small shape takes as a Python object
@@ -197,7 +198,7 @@ class Catalog(Measurable, Pictured, Sequence[Polyform]):
                 w, h, d = _records.BOX.unpack_from(records[rows.argmax()].tobytes())
                 layers = bits[rows, : w * h * d].reshape(-1, d, h, w)
                 array[step][rows, :d, height - h :, :w] = layers[:, :, ::-1]
-        return array if self._lattice.dimension == 3 else array[:, 0]
+        return array.reshape(len(self), *array.shape[-self._lattice.dimension :])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Catalog):

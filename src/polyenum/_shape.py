@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -15,18 +16,17 @@ from polyenum._checks.arguments import integer, one_of, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._geometry import outline as _outline
-from polyenum._lattices import SQUARE, Cell, Lattice, Site, lattice_of
+from polyenum._lattices import SQUARE, Cell, CellType, Lattice, Site, lattice_of
 from polyenum._lattices.symmetry import Matrix
-from polyenum._packing import batches
 from polyenum._packing import names as _names
 from polyenum._packing import records as _records
 from polyenum._packing.containing import fits_inside
 from polyenum._properties.table import Measurable, Property
 from polyenum._running import Task, new_control, run_stoppably
-from polyenum._text import characters
+from polyenum._text import plain
+from polyenum._validation import check_connected, check_records
 
-QUICK_SEARCH = 16  # cells in a shape whose every property is found at once
-_FEW = 4  # records, which are quicker to check one at a time
+QUICK_SEARCH = 16  # cells; up to here a property is found too soon to need interrupting
 
 
 class Pictured:
@@ -98,6 +98,12 @@ class Polyform(Measurable, Pictured):
             >>> Polyform.parse("#./.#", family="polyking")
             Polyform([(0, 1), (1, 0)], family='polyking')
         """
+        if format is None and filled is None and isinstance(text, str):
+            lattice = SQUARE if family is None else lattice_of(family)
+            if record := plain.read_shape(lattice, text):
+                with suppress(ValueError):
+                    check_records(lattice, [record])
+                    return Polyform._trusted(lattice, record)
         read = _upward.reading().read_records
         lattice, records = read(text, family=family, format=format, filled=filled, one=True)
         return Polyform._trusted(lattice, records[0])
@@ -180,22 +186,24 @@ class Polyform(Measurable, Pictured):
             >>> Polyomino.parse("##").outline()
             [((0.0, 0.0), (2.0, 0.0), (2.0, 1.0), (0.0, 1.0), (0.0, 0.0))]
         """
-        if self._lattice.of_sticks or self._lattice.dimension == 3:
+        if self._lattice.cell_type is not CellType.TILE:
             raise ValueError(f"a {self.family} has no outline: its cells are not flat tiles")
         return [ring for rings in _outline.polygons(self._lattice, self._sites()) for ring in rings]
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         lattice = self._lattice
-        if lattice.dimension == 3:
-            raise AttributeError(f"a {self.family} is not flat, so it has no __geo_interface__")
-        if lattice.of_sticks:
-            lines = [tuple(map(lattice.position, stick)) for stick in self.cells]
-            return {"type": "MultiLineString", "coordinates": lines}
-        polygons = _outline.polygons(lattice, self._sites())
-        if len(polygons) > 1:
-            return {"type": "MultiPolygon", "coordinates": polygons}
-        return {"type": "Polygon", "coordinates": polygons[0]}
+        match lattice.cell_type:
+            case CellType.SOLID:
+                raise AttributeError(f"a {self.family} is not flat, so it has no __geo_interface__")
+            case CellType.STICK:
+                lines = [tuple(map(lattice.position, stick)) for stick in self.cells]
+                return {"type": "MultiLineString", "coordinates": lines}
+            case CellType.TILE:
+                polygons = _outline.polygons(lattice, self._sites())
+                if len(polygons) > 1:
+                    return {"type": "MultiPolygon", "coordinates": polygons}
+                return {"type": "Polygon", "coordinates": polygons[0]}
 
     def rotate(self, turns: int = 1) -> Self:
         """The shape after some turns counter-clockwise: quarters, or sixths on hexagonal grids.
@@ -302,11 +310,10 @@ class Polyform(Measurable, Pictured):
         if copy is False:
             raise ValueError("a shape is packed, so its array is always a copy")
         layers = _records.to_matrix(self._record)
-        return np.asarray(layers if self._lattice.dimension == 3 else layers[0], dtype)
+        return np.asarray(layers.reshape(layers.shape[-self._lattice.dimension :]), dtype)
 
     def __str__(self) -> str:
-        rows = characters.rows(self._lattice, self._sites())
-        return repr(self) if rows is None else "\n".join(rows)
+        return plain.shape_text(self._lattice, self._record) or repr(self)
 
     def __repr__(self) -> str:
         return f"Polyform({list(self.cells)}, family={self.family!r})"
@@ -421,9 +428,6 @@ class Polyomino(Polyform):
         """
         return _letters().get(self)
 
-    def __str__(self) -> str:
-        return "\n".join(_records.rows(self._record))
-
     def __repr__(self) -> str:
         rows = str(self).replace("\n", "/")
         return f"Polyomino.parse({rows!r})"
@@ -431,23 +435,6 @@ class Polyomino(Polyform):
 
 def shape_class(lattice: Lattice) -> type[Polyform]:
     return Polyomino if lattice is SQUARE else Polyform
-
-
-def check_connected(lattice: Lattice, record: bytes, given: Iterable[Site] = ()) -> None:
-    """Refuse a record of several parts. The error speaks of the `given` sites."""
-    if not _engine.is_connected(lattice, record):
-        parts = lattice.parts(given or _records.unpack(lattice, record))
-        first, second = (lattice.cell_of(part[0]) for part in parts[:2])
-        raise ShapeError(f"the cells form {len(parts)} parts: {second} is not joined to {first}")
-
-
-def check_records(lattice: Lattice, records: Iterable[bytes], room: float = math.inf) -> None:
-    """Refuse any record that is not a shape in a tight box, which must fit in `room` bytes."""
-    for alike in batches.by_box(records):
-        batches.check_box(lattice, alike, room)
-        if lattice is SQUARE or len(alike) < _FEW or not batches.are_connected(lattice, alike):
-            for record in alike:
-                check_connected(lattice, record)
 
 
 def restore(version: int, family: str, record: bytes) -> Polyform:

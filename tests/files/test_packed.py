@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import polyenum as pe
-from polyenum._files import packed
+from polyenum._files import limits, packed
 from polyenum._lattices import FAMILIES
 
 
@@ -96,7 +96,7 @@ def test_damage_is_refused_or_harmless(path):
 
 def test_sizes_are_checked_before_anything_is_unpacked(path, monkeypatch):
     rewrite(path, np.savez_compressed, records=np.zeros((10_000, 10), np.uint8))
-    monkeypatch.setattr(packed, "MOST_UNPACKED", 50_000)
+    monkeypatch.setattr(limits, "MOST_UNPACKED", 50_000)
     with pytest.raises(pe.ShapeError, match="at most 50,000 bytes"):
         pe.load(path)
     rewrite(path, records=None)

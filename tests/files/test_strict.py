@@ -7,7 +7,7 @@ import pytest
 
 import polyenum as pe
 from polyenum._files import reading, texts
-from polyenum._files.request import Request
+from polyenum._files.options import ReadOptions
 from polyenum._lattices import FAMILIES
 
 from support import run_python
@@ -35,7 +35,7 @@ def outcome(text):
 def test_the_strict_reader_takes_what_save_writes(family, suffix, step, tmp_path, monkeypatch):
     monkeypatch.setattr(texts, "_STEP", step)
     shapes, text = saved(family, suffix, tmp_path)
-    assert texts.read_ours(text, Request("shapes"))
+    assert texts.read_ours(text, ReadOptions("shapes"))
     assert outcome(text) == outcome(text.replace("\n", " \r\n")) == shapes
 
 
@@ -63,7 +63,7 @@ def test_saved_boards_and_tilings_are_read_strictly(tmp_path, monkeypatch):
         goal, read = (
             ("board", pe.Board.parse) if isinstance(thing, pe.Board) else ("shapes", outcome)
         )
-        assert texts.read_ours(text, Request(goal))
+        assert texts.read_ours(text, ReadOptions(goal))
         strictly = read(text)
         with monkeypatch.context() as patch:
             patch.setattr(reading, "read_ours", lambda *_: None)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
-from polyenum._files.request import FORMATS
+from polyenum._files.options import FORMATS
 from polyenum._lattices import FAMILIES
 
 import oracle

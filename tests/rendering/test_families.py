@@ -94,7 +94,7 @@ def test_unicode():
 
 
 def test_a_lattice_that_characters_cannot_show_points_to_svg():
-    skew = dataclasses.replace(FAMILIES["polyhex"], axes=((1.0, 0.1), (0.3, 1.0)))
+    skew = dataclasses.replace(FAMILIES["polyhex"], picture=None)
     with pytest.raises(ValueError, match="svg"):
         grid_rows(skew, [(0, 0, 0, 0)])
 

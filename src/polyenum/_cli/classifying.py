@@ -11,8 +11,8 @@ import polyenum as pe
 from polyenum._cli.printing import long_numbers, print_csv, print_json, print_table
 from polyenum._cli.reading import read_shapes
 from polyenum._files.texts import one_line
-from polyenum._lattices import SQUARE
 from polyenum._listing import sets as _sets
+from polyenum._shape import Polyomino, shape_class
 
 
 def classify(arguments: Namespace) -> None:
@@ -23,7 +23,7 @@ def classify(arguments: Namespace) -> None:
     lattice = parts[0]._lattice
     if any(part._lattice is not lattice for part in parts):
         raise ValueError("the shapes must be of one family")
-    if lattice is not SQUARE and arguments.kind is not None and not checking:
+    if shape_class(lattice) is not Polyomino and arguments.kind is not None and not checking:
         raise ValueError(f"--kind chooses the code of a polyomino; a {lattice.family} has no code")
     kind = lattice.kind("free" if arguments.kind is None else arguments.kind)
     fields = ["problem", "number", "same_as"] * checking + _sets.fields(lattice)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from polyenum._cli import values
-from polyenum._files.request import FORMATS as INPUT_FORMATS
+from polyenum._files.options import FORMATS as INPUT_FORMATS
 from polyenum._lattices import FAMILIES
 from polyenum._lattices.symmetry import HexSymmetry, Kind, Symmetry
 from polyenum._properties.table import PROPERTIES

@@ -11,12 +11,19 @@ from typing import Any
 import polyenum as pe
 from polyenum._checks.advice import Message, Option
 from polyenum._cli import reading
+from polyenum._files.options import CUBE
 from polyenum._files.puzzles import load_puzzle
-from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices import SQUARE, CellType, Lattice, lattice_of
+from polyenum._lattices.symmetry import identity
+from polyenum._text.characters import is_grid
 from polyenum._tiling.piece import resolved
 
 _SIZE = re.compile(r"[0-9]+(x[0-9]+){1,2}")
 _HEXAGON = re.compile(r"hexagon-([0-9]+)")
+_TAKE_POLYOMINOES = (
+    "solids",
+    "checkers",
+)  # the pictures of other boards that take them as they are
 
 
 def read_puzzle(arguments: Namespace) -> pe.Puzzle:
@@ -63,7 +70,7 @@ def describe(puzzle: pe.Puzzle) -> str:
     """What was read, in one line."""
     board, pieces, lattice = puzzle.board, puzzle.pieces, puzzle.board._lattice
     cells = _some(len(board), f"{board.family} cell")
-    if lattice.is_square or lattice.dimension == 3:
+    if lattice.has_box and lattice.periods == identity(lattice.dimension):  # sites fill a box
         axes = list(zip(*board._sites, strict=True))[: lattice.dimension]
         cells += " within " + "x".join(str(max(axis) - min(axis) + 1) for axis in axes)
     cells += " on a torus" * bool(board.torus)
@@ -72,7 +79,7 @@ def describe(puzzle: pe.Puzzle) -> str:
     kinds = " or ".join(sorted({piece.kind for piece in pieces}))
     sizes = sorted({len(piece.shape) for piece in pieces})
     each = f"{sizes[0]:,} to " * (len(sizes) > 1) + _some(sizes[-1], "cell")
-    flat = lattice.dimension == 3 and all(map(_is_flat, pieces))
+    flat = _is_solid(lattice) and all(map(_is_flat, pieces))
     what = f"{_some(len(pieces), kinds + ' flat' * flat + ' piece')} of {each}"
     least = sum(len(piece.shape) * piece._range[0] for piece in pieces)
     total = f"{least:,} in all" + " with their copies" * any(p.copies != 1 for p in pieces)
@@ -87,9 +94,13 @@ def _some(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def _is_solid(lattice: Lattice) -> bool:
+    return lattice.cell_type is CellType.SOLID
+
+
 def _is_flat(piece: pe.Piece) -> bool:
     shape = piece.shape
-    return shape.family != "polycube" or 1 in (shape.width, shape.height, shape.depth)
+    return not _is_solid(shape._lattice) or 1 in (shape.width, shape.height, shape.depth)
 
 
 def _dressed(pieces: tuple[pe.Piece, ...], look: str, given: list[Any]) -> tuple[pe.Piece, ...]:
@@ -118,7 +129,7 @@ def _board(word: str, family: str | None, arguments: Namespace) -> pe.Board:
         width, height, *depth = map(int, word.lower().split("x"))
         if not depth:
             return pe.Board.rectangle(width=width, height=height, family=lattice.family)
-        if family is not None and lattice.dimension != 3 and lattice is not SQUARE:
+        if family is not None and lattice not in (SQUARE, CUBE):
             raise ValueError(
                 f"a box holds polycubes or polyominoes, not the family {lattice.family}"
             )
@@ -158,16 +169,16 @@ def _shapes(word: str, lattice: Lattice, kind: str, arguments: Namespace) -> Ite
     if own not in (family, SQUARE.family):
         raise ValueError(f"{word} are of the family {own}, and the board of the family {family}")
     # A turn in space flips a flat piece, so mirror images are one piece there.
-    turns_over = lattice.dimension == 3 and kind != pe.Kind.FIXED and own != family
+    turns_over = _is_solid(lattice) and kind != pe.Kind.FIXED and own != family
     if named := reading.named_shapes(word, "free" if turns_over else kind):
-        if own == family or lattice.dimension == 3 or lattice.is_checkered:
+        if own == family or lattice.picture in _TAKE_POLYOMINOES:
             return named
-        if not lattice.of_squares:
+        if not is_grid(lattice):
             raise ValueError(f"{word} are squares: for a {family} give an order, a set or a shape")
         return [pe.Polyform(shape.cells, family) for shape in named]
     if reading.is_shape(word):
         # A flat piece stays a polyomino in a box, and so keeps its letter.
-        is_flat = lattice.dimension == 3 and not {"|", "[", "("} & set(word)
+        is_flat = _is_solid(lattice) and not {"|", "[", "("} & set(word)
         return reading.parse_shape(word, f"the piece {word}", family=None if is_flat else family)
     if word != "-" and not os.path.exists(word):
         raise ValueError(
@@ -176,6 +187,6 @@ def _shapes(word: str, lattice: Lattice, kind: str, arguments: Namespace) -> Ite
         )
     options = reading.reading_options(arguments)
     stated = lattice if arguments.family is None else lattice_of(arguments.family)
-    if stated.dimension == 3:
+    if _is_solid(stated):
         return reading.load_for_box(word, **options)
     return reading.load_shapes(word, family=stated.family, **options)

@@ -126,10 +126,12 @@ def load_for_box(word: str, **options: Any) -> pe.Catalog:
 
 def load_board(word: str, family: str | None, **options: Any) -> pe.Board:
     if is_shape(word):
-        return pe.Board._of(*read_board(word, name="the board", family=family, **options))
+        return pe.Board._marked(*read_board(word, name="the board", family=family, **options))
     name = "<stdin>" if word == "-" else word
     with opened(word, "a size such as 10x6") as file:
-        return pe.Board._of(*read_board(read_text(file, name), name=name, family=family, **options))
+        return pe.Board._marked(
+            *read_board(read_text(file, name), name=name, family=family, **options)
+        )
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import re
 from typing import IO, Any
 
 from polyenum._files import limits
-from polyenum._files.request import TextError
+from polyenum._text.rows import TextError
 
 _PLAIN = {
     **dict.fromkeys(["\r\r\n", "\r\n", "\r", "\v", "\x85", "\u2028", "\u2029"], "\n"),

@@ -4,7 +4,7 @@ from polyenum._packing.records import MOST_SITES
 
 MOST_BYTES = 2**30  # of a file, or characters of a text
 MOST_SHAPES = 20_000_000
-MOST_UNPACKED = 2**29  # bytes in all the records, which a short file can make long
+MOST_UNPACKED = 2**30  # bytes of records from a text or a compressed array, which may be short
 MOST_AREA = 2**26  # rows times columns of one grid
 MOST_ROWS = 2**22  # lines with no blank one among them
 MOST_MARKS = 2**22  # in one picture of layers, hexagons, triangles or sticks

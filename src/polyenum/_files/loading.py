@@ -13,9 +13,9 @@ from polyenum._catalog import Catalog
 from polyenum._checks.advice import Message, Option, printable
 from polyenum._checks.errors import ShapeError
 from polyenum._files.decoding import decode, read_all
+from polyenum._files.options import CUBE, ReadOptions
 from polyenum._files.packed import read_packed
-from polyenum._files.reading import read_records, request_for
-from polyenum._files.request import Request
+from polyenum._files.reading import read_options, read_records
 from polyenum._lattices import SQUARE, Lattice, lattice_of
 from polyenum._lattices.symmetry import Kind
 from polyenum._packing import records as _records
@@ -59,9 +59,9 @@ def load(
         >>> [shape.name for shape in load(io.StringIO("##  .#.\\n##  ###"))]
         ['O', 'T']
     """
-    request = request_for("shapes", family, format, filled)  # reported before any waiting
+    options = read_options("shapes", family, format, filled)  # reported before any waiting
     with opened(path) as (file, name):
-        return _load(file, name, request)
+        return _load(file, name, options)
 
 
 @contextmanager
@@ -85,9 +85,9 @@ def called(name: str) -> Iterator[None]:
         raise ShapeError(Message(f"{name}: ", error.args[0])) from None
 
 
-def _load(file: IO[Any], name: str, request: Request) -> Catalog:
+def _load(file: IO[Any], name: str, options: ReadOptions) -> Catalog:
     name = printable(name)
-    family = request.family.family if request.family else None
+    family = options.family.family if options.family else None
     suffix = os.path.splitext(name)[1].lower()
     if (
         isinstance(file, io.BufferedReader)
@@ -103,7 +103,7 @@ def _load(file: IO[Any], name: str, request: Request) -> Catalog:
         return _packed(io.BytesIO(data), name, family)
     if form := _form_of(data, suffix):
         with called(name):
-            lattice, records = _foreign(data, form, request)
+            lattice, records = _foreign(data, form, options)
             if not records:
                 raise ShapeError("it holds no shape")
     else:
@@ -116,7 +116,7 @@ def _load(file: IO[Any], name: str, request: Request) -> Catalog:
                 f"{name}: this is a {value[1]}, not a list of shapes; {kind}.load reads it"
             )
         lattice, records = read_records(
-            data, name=name, family=family, format=request.format, filled=request.filled
+            data, name=name, family=family, format=options.format, filled=options.filled
         )
     del data
     size = len(records) * max(map(len, records), default=0)
@@ -132,19 +132,19 @@ def _form_of(data: bytes | str, suffix: str) -> str | None:
     return next(found, suffix if suffix in _OPENINGS else None)
 
 
-def _foreign(data: Any, form: str, request: Request) -> tuple[Lattice, list[bytes]]:
+def _foreign(data: Any, form: str, options: ReadOptions) -> tuple[Lattice, list[bytes]]:
     from polyenum._files.foreign import arrays, burrtools, opencubes
 
     if form == ".npy":
-        return arrays.read_npy(data, request)
-    if request.format or request.filled:
-        option = Option("format" if request.format else "filled")
+        return arrays.read_npy(data, options)
+    if options.format or options.filled:
+        option = Option("format" if options.format else "filled")
         raise ShapeError(Message(option, f" does not apply to a {form} file"))
     records = opencubes.read_pcube(data) if form == ".pcube" else burrtools.read_shapes(data)
-    lattice = request.family or burrtools.CUBE
+    lattice = options.family or CUBE
     # A flat polycube has the record of its polyomino.
     flat = lattice is SQUARE and all(_records.BOX.unpack_from(r)[2] == 1 for r in records)
-    if lattice is not burrtools.CUBE and not flat:
+    if lattice is not CUBE and not flat:
         raise ShapeError(f"the family here is polycube, not {lattice.family}")
     return lattice, records
 

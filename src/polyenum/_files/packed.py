@@ -20,16 +20,17 @@ from numpy.lib import format as npy
 
 from polyenum._catalog import Catalog
 from polyenum._checks.errors import ShapeError
+from polyenum._files import limits
 from polyenum._lattices import Lattice, lattice_of
 from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
 from polyenum._running import require_memory
-from polyenum._shape import Polyform, check_records
+from polyenum._shape import Polyform
+from polyenum._validation import check_records
 
 VERSION = 1
 SIGNATURE = b"written by polyenum"
-MOST_UNPACKED = 1 << 30  # bytes in a compressed array; a stored one is as large as its file
 MOST_LABEL = 256  # bytes in any array but the records
 
 
@@ -112,8 +113,8 @@ def _open(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
     info = archive.getinfo(f"{name}.npy")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or info.flag_bits & 1:
         raise ValueError("it is encrypted, or compressed in a way that NumPy does not use")
-    if info.file_size > max(MOST_UNPACKED, info.compress_size):
-        raise ValueError(f"a compressed array unpacks to at most {MOST_UNPACKED:,} bytes")
+    if info.file_size > max(limits.MOST_UNPACKED, info.compress_size):
+        raise ValueError(f"a compressed array unpacks to at most {limits.MOST_UNPACKED:,} bytes")
     return archive.open(info)
 
 

@@ -17,7 +17,7 @@ from polyenum._checks.arguments import truth, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._files.decoding import read_all
 from polyenum._files.loading import Source, called, opened
-from polyenum._lattices import Cell, Site, lattice_of
+from polyenum._lattices import Cell, CellType, Site, lattice_of
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling, rules
 from polyenum._tiling.layout import orientations_of
@@ -197,7 +197,7 @@ def _tiling(data: dict[str, Any]) -> Tiling:
     board, pieces = _board(data["board"]), _each(data, "pieces", _piece)
     lattice = board._lattice
     stops = set(board.cells)
-    if lattice.of_sticks:
+    if lattice.cell_type is CellType.STICK:
         stops = {board._wrap_vertex(end) for site in board._sites for end in lattice.vertices(site)}
 
     def cell(given: Any) -> Cell:

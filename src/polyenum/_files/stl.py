@@ -15,8 +15,10 @@ from polyenum._files.copies import each_copy
 from polyenum._geometry import surfaces
 from polyenum._geometry.outline import regions
 from polyenum._geometry.surfaces import Triangles
+from polyenum._lattices import CellType
 from polyenum._rendering.options import Options
 from polyenum._shape import Polyform
+from polyenum._text.characters import is_boxes
 from polyenum._tiling import Puzzle, Tiling
 
 MOST_CELLS = 50_000
@@ -86,10 +88,6 @@ def _within_limit(shapes: Iterator[Polyform]) -> list[Polyform]:
     return found
 
 
-def _is_of_cubes(shape: Polyform) -> bool:
-    return shape._lattice.dimension == 3 or shape._lattice.of_squares
-
-
 def _cubes(shape: Polyform) -> surfaces.Points:
     return surfaces.lying_down(np.array(shape._sites())[:, :3])
 
@@ -97,18 +95,18 @@ def _cubes(shape: Polyform) -> surfaces.Points:
 def _size(shape: Polyform) -> list[float]:
     """The width, depth and height of a piece on the bed, if it can be printed."""
     lattice, sites = shape._lattice, shape._sites()
-    if lattice.of_sticks:
+    if lattice.cell_type is CellType.STICK:
         raise ValueError(f"a {shape.family} has no thickness, so it cannot be printed")
     if lattice.contact < 2 and len(regions(lattice, sites)) > 1:
         raise ValueError(f"a {shape.family} joined only at a corner would fall apart if printed")
-    if _is_of_cubes(shape):
+    if is_boxes(shape._lattice):
         return [*(_cubes(shape).max(axis=0) + 1).tolist()]
     return [*np.ptp(shape.outline()[0], axis=0).tolist(), 1]
 
 
 def _surface(shape: Polyform, clearance: float, hair: float) -> Triangles:
     """Where a piece touches itself at an edge or a corner, a hair's clearance parts it."""
-    if _is_of_cubes(shape):
+    if is_boxes(shape._lattice):
         cubes = _cubes(shape)
         shrinks = clearance or surfaces.is_pinched(cubes)
         return surfaces.of_cubes(cubes, max(clearance, hair) if shrinks else 0)

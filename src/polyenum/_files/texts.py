@@ -13,17 +13,21 @@ from itertools import groupby
 
 from polyenum._board import Board
 from polyenum._files import limits
-from polyenum._files.collecting import collect, connected
-from polyenum._files.request import VERSION, Found, Request
+from polyenum._files.collecting import collect
+from polyenum._files.options import VERSION, Found, ReadOptions
 from polyenum._lattices import FAMILIES, SQUARE, Lattice, Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import batches
 from polyenum._packing import records as _records
 from polyenum._rendering import letter_grid, render
-from polyenum._shape import Polyform, check_records
+from polyenum._shape import Polyform
+from polyenum._text.characters import is_grid
+from polyenum._text.plain import touches_axes
 from polyenum._tiling import Tiling
+from polyenum._validation import check_records, connected
 
 RLE_LINE = 70
+_SAVED_AS_GRIDS = ("squares", "checkers")  # the pictures of boards; any other is saved as cells
 
 _HEADER = re.compile(
     rf"(?:! polyenum {VERSION} (?P<txt>[a-z-]+)|#C polyenum {VERSION} (?P<rle>[a-z-]+)|"
@@ -46,7 +50,7 @@ def _mark(family: str) -> str:
 
 def one_line(shape: Polyform) -> str:
     """Rows parted by `/`, or else a JSON list of cells; without spaces, so that tables split."""
-    if shape._lattice.of_squares:
+    if is_grid(shape._lattice):
         return "/".join(_records.rows(shape._record))
     return _compact(shape.cells)
 
@@ -69,7 +73,7 @@ def rle(family: str, shapes: Iterable[Polyform]) -> Iterator[str]:
     shape = next(rest, None)
     if shape is None or next(rest, None) is not None:
         raise ValueError("an .rle file holds exactly one shape; use .txt, .json or .npz")
-    if not shape._lattice.of_squares:
+    if not is_grid(shape._lattice):
         raise ValueError(f"an .rle file holds squares; save a {family} as .txt, .json or .npz")
     rows = _records.rows(shape._record)
     tags = "$".join(row.rstrip(".") for row in rows).replace("#", "o").replace(".", "b") + "!"
@@ -85,9 +89,8 @@ def rle(family: str, shapes: Iterable[Polyform]) -> Iterator[str]:
 
 def board_txt(board: Board) -> str:
     """A picture if pieces are placed or a grid keeps the coordinates, or else the cells."""
-    squares = board._lattice.of_squares or board._lattice.is_checkered
-    at_origin = not board._places(board._sites).min(axis=0).any()
-    body = render(board) if squares and at_origin else _compact(board.cells)
+    grid = board._lattice.picture in _SAVED_AS_GRIDS and touches_axes(board._lattice, board._sites)
+    body = render(board) if grid or board._placed else _compact(board.cells)
     text = f"! {_mark(board.family)} board\n{board._text() if board._placed else body}\n"
     if Board.parse(text) != board:
         raise ValueError(
@@ -104,18 +107,18 @@ def tiling_txt(tiling: Tiling) -> str:
     return f"! {_mark(tiling.board.family)} letters\n{letter_grid(tiling)}\n"
 
 
-def read_ours(text: str, request: Request) -> tuple[Lattice, Found] | None:
+def read_ours(text: str, options: ReadOptions) -> tuple[Lattice, Found] | None:
     """The family and the records or sites of a text, if `save` could have written it."""
     header = _HEADER.match(text)
     if not header or len(text) > limits.MOST_BYTES:
         return None
     form = str(header.lastgroup)
-    if request.goal != ("board" if form == "board" else "shapes"):
+    if options.goal != ("board" if form == "board" else "shapes"):
         return None
     lattice = FAMILIES.get(header[form])
-    if lattice is None or request.family not in (None, lattice):
+    if lattice is None or options.family not in (None, lattice):
         return None
-    if form == "rle" and request.format not in (None, "rle"):
+    if form == "rle" and options.format not in (None, "rle"):
         return None
     try:
         if form == "board":
@@ -123,7 +126,7 @@ def read_ours(text: str, request: Request) -> tuple[Lattice, Found] | None:
         read = {"txt": _read_txt, "json": _read_json, "rle": _read_rle, "letters": _read_letters}[
             form
         ]
-        return lattice, collect(enumerate(read(lattice, text, header.end()), 2), request)
+        return lattice, collect(enumerate(read(lattice, text, header.end()), 2), options)
     except ValueError:
         return None
 
@@ -143,7 +146,7 @@ def in_steps(text: str, start: int, stop: int) -> Iterator[str]:
 
 def _read_txt(lattice: Lattice, text: str, start: int) -> Iterator[bytes]:
     for step in in_steps(text, start, len(text)):
-        yield from (_from_grids if lattice.of_squares else _from_lists)(lattice, step)
+        yield from (_from_grids if is_grid(lattice) else _from_lists)(lattice, step)
 
 
 def _read_json(lattice: Lattice, text: str, start: int) -> Iterator[bytes]:
@@ -155,7 +158,7 @@ def _read_json(lattice: Lattice, text: str, start: int) -> Iterator[bytes]:
 
 def _read_rle(lattice: Lattice, text: str, start: int) -> list[bytes]:
     found = _RLE.fullmatch(text, start)
-    if not found or not lattice.of_squares:
+    if not found or not is_grid(lattice):
         raise ValueError("this is not a pattern of squares")
     width, height = int(found[1]), int(found[2])
     _records.check_box(width, height)
@@ -182,12 +185,12 @@ def _marked(grid: str, marks: str) -> list[tuple[Site, str]]:
 
 
 def _read_board(lattice: Lattice, body: str) -> Found:
-    """Each site, and whether it may stay empty."""
-    if lattice.of_squares and not body.startswith("["):
-        found = [(site, mark == "?") for site, mark in _marked(body, "#?")]
+    """Each site, with `?` if it may stay empty."""
+    if is_grid(lattice) and not body.startswith("["):
+        found = _marked(body, "#?")
     else:
         _expect_lists(lattice, body)
-        found = [(lattice.site_of(cell), False) for cell in json.loads(body)]
+        found = [(lattice.site_of(cell), "#") for cell in json.loads(body)]
     _expect(0 < len(found) == len(set(found)) <= MOST_BOARD_CELLS)
     return sorted(found)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +16,15 @@ Letters = Mapping[Site, str]
 _NONE: Letters = {}
 END = "o"
 DARK, LIGHT = "#o"
+MOST_TEXT_CELLS = 4_000_000
+# A character for each class of cell. Those of sticks follow from their directions.
+_SIGNS: dict[str | None, str] = {
+    "squares": "#",
+    "solids": "#",
+    "checkers": DARK + LIGHT,
+    "hexagons": "#",
+    "triangles": "^v",
+}
 
 
 class Stroke(NamedTuple):
@@ -27,77 +36,64 @@ class Stroke(NamedTuple):
 
 
 def rows(lattice: Lattice, sites: Collection[Site], letters: Letters = _NONE) -> list[str] | None:
-    """The rows, top first, without trailing spaces; None if the lattice has no such picture."""
-    if lattice.of_sticks:
-        marks = _sticks(lattice, sites, letters) if lattice.dimension == 2 else None
-    elif is_boxes(lattice):
-        marks = _layers(sites, letters)
-    else:
-        marks = _offset_rows(lattice, sites, letters) if lattice.dimension == 2 else None
-    if marks is None:
-        return None
-    across, up = _span([x for x, _ in marks]), _span([y for _, y in marks])
-    return ["".join(marks.get((x, y), " ") for x in across).rstrip() for y in reversed(up)]
+    """The rows, top first, without trailing spaces; None if the lattice has no picture."""
+    return None if lattice.picture is None else _DRAW[lattice.picture](lattice, sites, letters)
 
 
 def is_boxes(lattice: Lattice) -> bool:
     """Whether the cells are the squares or cubes of the integer grid."""
-    tile = lattice.tiles[0]
-    unit = all(set(vertex) <= {0, 1} for vertex in tile)
-    return unit and lattice.classes == 1 and len(tile) == 2**lattice.dimension
+    return lattice.picture in ("squares", "solids")
+
+
+def is_grid(lattice: Lattice) -> bool:
+    """Whether the cells are plain squares, so that a picture is one grid of `#` and `.`."""
+    return lattice.picture == "squares"
+
+
+def unskewed(lattice: Lattice, sites: Iterable[Site]) -> list[tuple[int, ...]]:
+    """The x, y and z of sites. Where users write no class, as on a chessboard, they are theirs."""
+    if lattice.classes > 1 and lattice.numbers_in_cell == lattice.dimension:
+        return [(*lattice.cell_of(site), 0)[:3] for site in sites]
+    return [site[:3] for site in sites]
+
+
+def fits(lattice: Lattice, sites: Iterable[Site]) -> bool:
+    """Whether the box round some sites is small enough to print."""
+    spans = [len(_span(axis)) for axis in zip(*unskewed(lattice, sites), strict=True)]
+    if lattice.axes[1][0]:
+        spans[0] += spans[1]  # each row starts further along
+    return math.prod(spans) <= MOST_TEXT_CELLS
+
+
+def _joined(marks: Marks) -> list[str]:
+    across, up = _span([x for x, _ in marks]), _span([y for _, y in marks])
+    return ["".join(marks.get((x, y), " ") for x in across).rstrip() for y in reversed(up)]
 
 
 def _span(numbers: Collection[int]) -> range:
     return range(min(numbers), max(numbers) + 1)
 
 
-def _layers(sites: Collection[Site], letters: Letters) -> Marks:
+def _layers(lattice: Lattice, sites: Collection[Site], letters: Letters) -> list[str]:
     """Grids of `#` and `.`, from the least z on the left, parted by `|`."""
-    cells = {site[:3]: letters.get(site, "#") for site in sites}
-    xs, ys, zs = (_span([cell[axis] for cell in cells]) for axis in range(3))
-    marks = {}
-    for layer, z in enumerate(zs):
-        for y in ys:
-            start = layer * (len(xs) + 1)
-            if layer:
-                marks[start - 1, y] = "|"
-            for column, x in enumerate(xs, start):
-                marks[column, y] = cells.get((x, y, z), ".")
-    return marks
+    xs, ys, zs, _ = map(_span, zip(*sites, strict=True))
+    grid = [[["."] * len(xs) for _ in zs] for _ in ys]
+    for site in sites:
+        grid[site[1] - ys.start][site[2] - zs.start][site[0] - xs.start] = letters.get(site, "#")
+    return ["|".join(map("".join, row)) for row in reversed(grid)]
 
 
-def _offset_rows(lattice: Lattice, sites: Collection[Site], letters: Letters) -> Marks | None:
+def _offset_rows(lattice: Lattice, sites: Collection[Site], letters: Letters) -> list[str]:
     """Each row is half a period to the right of the one below, and a column is half a period."""
-    signs = _signs(lattice)
-    if signs is None:
-        return None
     strokes = ((site, stroke(lattice, site)) for site in sites)
     cells = {places[0]: letters.get(site, sign) for site, (sign, places, _) in strokes}
     across, up = _span([x for x, _ in cells]), _span([y for _, y in cells])
-    return {(x, y): "." for x in across for y in up if (x - y) % 2 < len(signs)} | cells
+    gaps = {(x, y): "." for x in across for y in up if (x - y) % 2 < lattice.classes}
+    return _joined(gaps | cells)
 
 
-@cache
-def _signs(lattice: Lattice) -> str | None:
-    """A character for each class of cell, if the cells lie in level, offset rows."""
-    if lattice.is_checkered:
-        return DARK + LIGHT
-    (step, slope), (offset, _) = map(lattice.position, lattice.periods)
-    if lattice.of_sticks or not (_whole(slope) == 0 and math.isclose(step, 2 * offset)):
-        return None
-    signs, starts = "", set()
-    for cls, tile in enumerate(lattice.tiles):
-        xs, ys = zip(*map(lattice.position, tile), strict=True)
-        starts.add((round(min(xs) - cls * offset, 6), round(min(ys), 6)))
-        points_up = 2 * sum(ys) < len(ys) * (min(ys) + max(ys))
-        signs += "#" if len(tile) > 3 else "^" if points_up else "v"
-    return signs if len(starts) == 1 else None
-
-
-def _sticks(lattice: Lattice, sites: Collection[Site], letters: Letters) -> Marks | None:
+def _sticks(lattice: Lattice, sites: Collection[Site], letters: Letters) -> list[str]:
     """End points are `o`, so that sticks that only cross, at an `X`, do not look joined."""
-    if _units(lattice) is None:
-        return None
     scale, crossing = scale_of(lattice, bool(letters)), "*" if letters else "X"
     marks: Marks = {}
     for site in sites:
@@ -105,7 +101,17 @@ def _sticks(lattice: Lattice, sites: Collection[Site], letters: Letters) -> Mark
         for place in places:
             marks[place] = crossing if place in marks else letters.get(site, sign)
         marks.update(dict.fromkeys(ends, END))
-    return marks
+    return _joined(marks)
+
+
+_DRAW = {
+    "squares": _layers,
+    "solids": _layers,
+    "checkers": _offset_rows,
+    "hexagons": _offset_rows,
+    "triangles": _offset_rows,
+    "sticks": _sticks,
+}
 
 
 def scale_of(lattice: Lattice, lettered: bool) -> int:
@@ -115,11 +121,11 @@ def scale_of(lattice: Lattice, lettered: bool) -> int:
 
 def stroke(lattice: Lattice, site: Site, scale: int = 1) -> Stroke:
     """How a hexagon, a triangle or a stick is drawn. The reader of pictures inverts this."""
-    if signs := _signs(lattice):
+    if signs := _SIGNS.get(lattice.picture):
         x, y, _, cls = site
         return Stroke(signs[cls], [(2 * x + y + cls, y)], [])
     (x, y), (end_x, end_y) = (
-        [scale * round(a / unit) for a, unit in zip(point, _units(lattice) or (), strict=True)]
+        [scale * round(a / unit) for a, unit in zip(point, _units(lattice), strict=True)]
         for point in map(lattice.position, lattice.vertices(site))
     )
     steps = max(abs(end_x - x), abs(end_y - y))
@@ -132,29 +138,16 @@ def stroke(lattice: Lattice, site: Site, scale: int = 1) -> Stroke:
 @cache
 def signs_of(lattice: Lattice) -> str:
     """The characters that draw a family's cells, and so are no letters of pieces."""
-    if is_boxes(lattice):
-        return "#"
-    signs = "".join(stroke(lattice, (0, 0, 0, cls)).sign for cls in range(lattice.classes))
-    return signs + END * lattice.of_sticks
+    if signs := _SIGNS.get(lattice.picture):
+        return signs
+    return "".join(stroke(lattice, (0, 0, 0, cls)).sign for cls in range(lattice.classes)) + END
 
 
 @cache
-def _units(lattice: Lattice) -> tuple[float, float] | None:
-    """The width and height of a character, if every stick then runs in one of eight directions."""
+def _units(lattice: Lattice) -> list[float]:
+    """The width and height of a character: half the least that any stick runs each way."""
     spans = [
         [abs(a - b) for a, b in zip(*map(lattice.position, tile), strict=True)]
         for tile in lattice.tiles
     ]
-    width, height = (
-        min(length for length in lengths if _whole(length) != 0) / 2
-        for lengths in zip(*spans, strict=True)
-    )
-    for dx, dy in spans:
-        across, up = _whole(dx / width), _whole(dy / height)
-        if across is None or up is None or (across and up and across != up):
-            return None
-    return width, height
-
-
-def _whole(number: float) -> int | None:
-    return round(number) if abs(number - round(number)) < 1e-6 else None
+    return [min(run for run in runs if run > 1e-6) / 2 for runs in zip(*spans, strict=True)]

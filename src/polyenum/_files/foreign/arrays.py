@@ -15,33 +15,33 @@ from numpy.typing import NDArray
 from polyenum._checks.advice import Message, Option
 from polyenum._checks.errors import ShapeError
 from polyenum._files.foreign.binary import check_cells, check_count, checked
-from polyenum._files.request import Request
-from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._files.options import CUBE, ReadOptions, cell_shape
+from polyenum._lattices import SQUARE, Lattice
 from polyenum._packing import records as _records
 
 _FORMATS = ("matrix", "coordinates")
 
 
-def read_npy(data: bytes, request: Request) -> tuple[Lattice, list[bytes]]:
+def read_npy(data: bytes, options: ReadOptions) -> tuple[Lattice, list[bytes]]:
     array = _array(data)
-    if request.format not in (None, *_FORMATS):
-        raise ShapeError(f"an array is a matrix or coordinates, not the format {request.format}")
+    if options.format not in (None, *_FORMATS):
+        raise ShapeError(f"an array is a matrix or coordinates, not the format {options.format}")
     sound, faults = [], []
-    for format in [request.format] if request.format else _FORMATS:
-        for lattice in [request.family] if request.family else [SQUARE, lattice_of("polycube")]:
-            stack = _stack(array, format, lattice, request)
+    for format in [options.format] if options.format else _FORMATS:
+        for lattice in [options.family] if options.family else [SQUARE, CUBE]:
+            stack = _stack(array, format, lattice, options)
             try:
                 if stack is not None:
-                    sound.append((format, lattice, _read(stack, format, lattice, request.filled)))
+                    sound.append((format, lattice, _read(stack, format, lattice, options.filled)))
             except ShapeError as error:
                 faults.append(error)
     if not sound:
         sides = " x ".join(map(str, array.shape)) or "one number"
-        what = f"{request.lattice.family} {request.format or ' or '.join(_FORMATS)}"
+        what = f"{options.lattice.family} {options.format or ' or '.join(_FORMATS)}"
         raise faults[0] if faults else ShapeError(f"an array of {sides} is no {what}")
     format, lattice, records = sound[0]
     # The layers of a broken solid may each be a shape, and a stack with a bad shape a sound solid.
-    layered = format == "matrix" and array.ndim == 3 and not request.family
+    layered = format == "matrix" and array.ndim == 3 and not options.family
     if layered or any(other[1:] != (lattice, records) for other in sound):
         parts: list[str | Option] = ["an array does not say what it holds"]
         for format, lattice, records in sound:
@@ -70,14 +70,14 @@ def _array(data: bytes) -> NDArray[Any]:
     return array
 
 
-def _stack(array: NDArray[Any], format: str, lattice: Lattice, request: Request) -> Any:
+def _stack(array: NDArray[Any], format: str, lattice: Lattice, options: ReadOptions) -> Any:
     """The array with a first axis for its shapes, or None if it cannot be read in this way."""
     if format == "coordinates":
         axes, fits = 2, array.shape[-1:] == (lattice.numbers_in_cell,)
-        fits &= array.dtype.kind != "b" and not request.filled
+        fits &= array.dtype.kind != "b" and not options.filled
     else:
-        if request.family and lattice.dimension == 3 and array.ndim == 2:
-            array = array[None]
+        if options.family and 2 == array.ndim < lattice.dimension:
+            array = array[None]  # one layer
         axes, fits = lattice.dimension, lattice.classes == 1
     if not fits or array.ndim not in (axes, axes + 1):
         return None
@@ -111,7 +111,7 @@ def _from_cells(cells: NDArray[Any], lattice: Lattice) -> bytes:
     check_cells(len(cells))
     if not np.isfinite(cells).all() or (cells % 1).any():
         raise ShapeError("a coordinate is not a whole number")
-    rows = cells.reshape(-1, 2, 2) if lattice.of_sticks else cells
+    rows = cells.reshape(-1, *cell_shape(lattice))
     # One at a time, so that a long list is refused at its first fault.
     whole: Any = np.frompyfunc(int, 1, 1)
     return _records.pack(lattice, lattice.distinct_sites(whole(row).tolist() for row in rows))

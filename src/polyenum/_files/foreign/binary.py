@@ -8,10 +8,11 @@ import zlib
 from collections.abc import Callable, Sequence
 
 from polyenum._checks.errors import ShapeError
+from polyenum._engine import is_tuned
 from polyenum._files import limits
-from polyenum._lattices import SQUARE, Lattice
+from polyenum._lattices import Lattice
 from polyenum._packing import records as _records
-from polyenum._shape import check_records
+from polyenum._validation import check_records
 
 _BATCH = 1 << 18  # bytes of records that are checked at once
 
@@ -44,7 +45,7 @@ def checked(
     lattice: Lattice, records: Sequence[bytes], label: Callable[[int], str] = "shape {}".format
 ) -> list[bytes]:
     """Records less any empty margins, if each is a shape. Errors `label` one by its number."""
-    for record in records if lattice is not SQUARE else ():
+    for record in () if is_tuned(lattice) else records:
         if 8 * len(record) > limits.MOST_CELLS:
             check_cells(int.from_bytes(record[_records.BOX.size :]).bit_count())
     found: list[bytes] = []

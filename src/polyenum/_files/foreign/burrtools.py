@@ -31,15 +31,14 @@ from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.copies import each_copy
 from polyenum._files.foreign.binary import check_length, checked, inflated
+from polyenum._files.options import CUBE, quoted
 from polyenum._files.puzzles import read_puzzle, to_json
-from polyenum._files.request import quoted
-from polyenum._lattices import SQUARE, lattice_of
+from polyenum._lattices import SQUARE
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import records as _records
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle
 
-CUBE = lattice_of("polycube")
 GZIP = b"\x1f\x8b"
 MOST_ID = 2**16 - 1  # BurrTools holds a shape's number and its count in 16 bits
 GRIDS = {1: "triangular prisms", 2: "spheres", 3: "rhombic tetrahedra", 4: "tetrahedra-octahedra"}
@@ -312,7 +311,7 @@ def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str]:
     for index, piece in enumerate(layout.pieces):
         shapes.append(_shape_element(piece.shape, piece.name))
         # Turning in space flips a piece on a flat board.
-        lattice, kind = (SQUARE, "free") if board._lattice is SQUARE else (CUBE, "one-sided")
+        lattice, kind = board._lattice, board._lattice.physical_kind.value
         shape = Polyform._trusted(lattice, piece.shape._record)
         if len(shape.orientations(kind)) != len(layout.orientations[index]):
             raise ValueError(

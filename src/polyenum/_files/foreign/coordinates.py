@@ -15,24 +15,26 @@ from typing import Any
 
 from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
-from polyenum._files.collecting import collect, connected
+from polyenum._files.collecting import collect
 from polyenum._files.foreign.lines import NAME, REMARK, SPACE, blocks
-from polyenum._files.request import (
+from polyenum._files.options import (
     COORDINATES,
+    CUBE,
     CUBES,
     MATRIX,
     READ,
     Found,
-    Request,
-    TextError,
+    ReadOptions,
+    cell_shape,
     either,
     quoted,
 )
-from polyenum._lattices import Lattice, Site, lattice_of
+from polyenum._lattices import Lattice, Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import batches
 from polyenum._packing import records as _records
-from polyenum._shape import check_connected
+from polyenum._text.rows import TextError
+from polyenum._validation import check_connected, connected
 
 # The line of a shape, and the numbers of all its cells in a row.
 Listing = tuple[int, list[int]]
@@ -43,71 +45,71 @@ _NUMBERS = re.compile(r"[-+\d.eE ,;\t\"]*\d[\" ]*[ ,;\t][-+\d.eE ,;\t\"]*\d[\d.,
 _GRIDS = {"O": "polyomino", "H": "polyhex"}  # of heesch-sat
 
 
-def are_numbers(text: str, request: Request) -> bool:
+def are_numbers(text: str, options: ReadOptions) -> bool:
     """Whether the first row is numbers with something between them."""
-    block = next(blocks(text, request), None) if not (request.filled or request.first) else None
+    block = next(blocks(text, options), None) if not (options.filled or options.first) else None
     return bool(
         block and _NUMBERS.fullmatch(_bare(block.text[:1000].partition("\n")[0]).rstrip(" -e+"))
     )
 
 
-def _lines(text: str, request: Request) -> Iterator[tuple[int, str]]:
-    return chain.from_iterable(block.lines() for block in blocks(text, request))
+def _lines(text: str, options: ReadOptions) -> Iterator[tuple[int, str]]:
+    return chain.from_iterable(block.lines() for block in blocks(text, options))
 
 
 def _bare(text: str) -> str:
     return REMARK.sub("", NAME.sub("", text))
 
 
-def read(text: str, request: Request, as_matrix: Callable[[], Found]) -> Found:
+def read(text: str, options: ReadOptions, as_matrix: Callable[[], Found]) -> Found:
     """Lines of numbers: a shape on each, a cell on each, or the rows of a matrix."""
 
-    def as_cells(request: Request) -> Found:
-        size, columns = request.lattice.numbers_in_cell, list[Listing]()
+    def as_cells(options: ReadOptions) -> Found:
+        size, columns = options.lattice.numbers_in_cell, list[Listing]()
         last = -1
-        for line, row in _lines(text, request):
+        for line, row in _lines(text, options):
             if len(numbers := _numbers(line, row)) != size:
-                return from_listings(_whole(_lines(text, request), size), request)
+                return from_listings(_whole(_lines(text, options), size), options)
             if line > last + 1:
                 columns.append((line, []))
             columns[-1][1].extend(numbers)
             last = line
-        return from_columns(columns, request)
+        return from_columns(columns, options)
 
-    if request.format or not request.takes_pictures:
-        return as_cells(request)
-    head = list(islice(_lines(text, request), 200))
+    if options.format or not options.takes_pictures:
+        return as_cells(options)
+    head = list(islice(_lines(text, options), 200))
     line, rows = head[0][0], [re.split("[ ,;\t]+", row[:2000].strip(SPACE)) for _, row in head]
 
     def as_picture() -> Found:
         found = as_matrix()  # one row is no sheet
-        return [] if len(rows) == 1 < len(found) and request.goal != "board" else found
+        return [] if len(rows) == 1 < len(found) and options.goal != "board" else found
 
-    return cells_or_matrix(line, rows, as_cells, as_picture, request)
+    return cells_or_matrix(line, rows, as_cells, as_picture, options)
 
 
 def cells_or_matrix(
     line: int,
     rows: Sequence[Any],
-    as_cells: Callable[[Request], Found],
+    as_cells: Callable[[ReadOptions], Found],
     as_matrix: Callable[[], Found],
-    request: Request,
+    options: ReadOptions,
 ) -> Found:
     """The one sound reading of some rows of numbers."""
     lists = [[str(entry) for entry in row] for row in rows if isinstance(row, list | tuple)]
     origin, solid = ["0"] * 3 in lists, []
     with suppress(TextError):  # a matrix has no need of an empty row, but cells have an origin
-        if request.style.picture != "squares" and (origin or request.style.picture != "solids"):
-            return as_cells(request)
-        if origin and not request.family:
-            solid = as_cells(replace(request, goal="shapes", family=lattice_of("polycube")))
+        if options.lattice.picture != "squares" and (origin or options.lattice.picture != "solids"):
+            return as_cells(options)
+        if origin and not options.family:
+            solid = as_cells(replace(options, goal="shapes", family=CUBE))
     if solid:
         raise TextError(
             line, "this could be a matrix or the cells of a solid", ways=[MATRIX, CUBES]
         )
-    if request.style.picture == "solids" and ["0"] * 2 in lists and set(map(len, lists)) == {2}:
+    if options.lattice.picture == "solids" and ["0"] * 2 in lists and set(map(len, lists)) == {2}:
         raise TextError(line, "this could be a matrix or the cells of a flat piece", ways=[MATRIX])
-    readings = [as_matrix, lambda: as_cells(request)]
+    readings = [as_matrix, lambda: as_cells(options)]
     if re.search(r"[2-9]|-\d", " ".join(chain(*lists))):  # no matrix, unless pandas numbered it
         head = [entry.removesuffix(".0") for entry in lists[0]]
         readings = readings[::-1][: 1 + (head == list(map(str, range(len(head)))))]
@@ -142,32 +144,32 @@ def _whole(lines: Iterable[tuple[int, str]], size: int) -> Iterator[Listing]:
         yield line, numbers
 
 
-def from_columns(listings: list[Listing], request: Request) -> Found:
+def from_columns(listings: list[Listing], options: ReadOptions) -> Found:
     """Runs of rows with a cell in each, parted by empty rows."""
     if len(listings) < 2:
-        return from_listings(listings, request)
+        return from_listings(listings, options)
     joined = [(listings[0][0], [number for _, numbers in listings for number in numbers])]
-    readings = [lambda: from_listings(listings, request), lambda: from_listings(joined, request)]
+    readings = [lambda: from_listings(listings, options), lambda: from_listings(joined, options)]
     doubt = "empty rows could part shapes or lie in one; take them out, or add a column piece"
     return either(listings[1][0] - 1, readings, doubt)
 
 
-def read_heesch(text: str, request: Request) -> tuple[Request, Found]:
+def read_heesch(text: str, options: ReadOptions) -> tuple[ReadOptions, Found]:
     """The records of heesch-sat: a letter for the grid, `?`, and coordinates."""
     listings = []
-    for line, row in _lines(text, request):
+    for line, row in _lines(text, options):
         grid, _, numbers = row.strip(SPACE).partition("?")
         if grid.upper() not in _GRIDS:
             raise TextError(line, "of heesch-sat's records, only those with O? or H? are read")
-        request = request.of_family(line, _GRIDS[grid.upper()])
+        options = options.of_family(line, _GRIDS[grid.upper()])
         listings.append((line, _numbers(line, numbers)))
-    return request, from_listings(listings, request)
+    return options, from_listings(listings, options)
 
 
-def from_listings(listings: Iterable[Listing], request: Request) -> Found:
-    lattice = request.lattice
-    if request.goal != "board":
-        return collect(_shapes(listings, lattice), request)
+def from_listings(listings: Iterable[Listing], options: ReadOptions) -> Found:
+    lattice = options.lattice
+    if options.goal != "board":
+        return collect(_shapes(listings, lattice), options)
     found: Found = []
     for count, (line, numbers) in enumerate(listings):
         if count:
@@ -175,7 +177,7 @@ def from_listings(listings: Iterable[Listing], request: Request) -> Found:
         if len(numbers) > MOST_BOARD_CELLS * lattice.numbers_in_cell:
             raise TextError(line, f"a board has at most {MOST_BOARD_CELLS:,} cells")
         try:
-            found = [(site, False) for site in sorted(_sites(lattice, numbers))]
+            found = [(site, "#") for site in sorted(_sites(lattice, numbers))]
         except ShapeError as error:
             raise TextError(line, str(error)) from None
     return found
@@ -215,4 +217,5 @@ def _sites(lattice: Lattice, numbers: list[int]) -> dict[Site, None]:
     if len(numbers) % size:
         raise ShapeError(f"{len(numbers)} numbers do not make {lattice.family} cells of {size}")
     cells = zip(*[iter(numbers)] * size, strict=True)
-    return lattice.distinct_sites((c[:2], c[2:]) if lattice.of_sticks else c for c in cells)
+    paired = len(cell_shape(lattice)) == 2
+    return lattice.distinct_sites((c[:2], c[2:]) if paired else c for c in cells)

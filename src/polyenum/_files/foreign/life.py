@@ -9,8 +9,9 @@ from polyenum._files import limits
 from polyenum._files.foreign import grids
 from polyenum._files.foreign.lines import COMMENT, blocks
 from polyenum._files.foreign.pictures import Picture
-from polyenum._files.request import Request, TextError, not_understood
+from polyenum._files.options import ReadOptions, not_understood
 from polyenum._packing.records import MOST_SIDE
+from polyenum._text.rows import TextError
 
 _HEADER = r"^[ \t\"]*[xX][ \t]*=[ \t]*-?\d+[ \t]*[,;]?[ \t]*[yY][ \t]*=.*"
 _BARE = r"^[ \t]*(?=[\d$]*[bo])(?:[\dbo$]+!|[\dbo]*\$[\dbo$]*)[ \t]*$"
@@ -31,13 +32,13 @@ def is_cells(head: str, suffix: str) -> bool:
     return suffix == ".cells" or bool(re.match(r"\s*! ?Name:", head))
 
 
-def cells(text: str, request: Request) -> Iterator[Picture]:
+def cells(text: str, options: ReadOptions) -> Iterator[Picture]:
     """One pattern, in which a blank line is an empty row."""
-    lines = [n for block in blocks(text, request) for n, _ in block.lines()]
+    lines = [n for block in blocks(text, options) for n, _ in block.lines()]
     if lines:
         rows = [row for row in text.split("\n")[lines[0] - 1 : lines[-1]] if not COMMENT.match(row)]
-        rows = grids.tight(lines[0], re.sub("[Oo*]", "#", "\n".join(rows)), request)
-        yield Picture(lines[0], grids.marked(lines[0], rows, request)[0], True)
+        rows = grids.tight(lines[0], re.sub("[Oo*]", "#", "\n".join(rows)), options)
+        yield Picture(lines[0], grids.marked(lines[0], rows, options)[0], True)
 
 
 def patterns(text: str) -> Iterator[Picture]:
@@ -47,7 +48,7 @@ def patterns(text: str) -> Iterator[Picture]:
         begin, end = start.span() if start else (0, 0)
         # What follows a pattern's '!' is a comment, by the custom of Life programs.
         above = re.sub(r"(?m)^[ \t\"]*#[A-Za-z].*", "", text[:begin]) if not at else ""
-        for block in blocks(above, Request("shapes")):
+        for block in blocks(above, ReadOptions("shapes")):
             raise not_understood(block.line, block.text)
         if start and "$" in start[0]:
             raise TextError(line, "the cells start on the line after the header")

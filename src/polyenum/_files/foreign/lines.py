@@ -8,28 +8,17 @@ from enum import IntEnum
 from itertools import chain
 from typing import NamedTuple
 
-from polyenum._files.request import (
-    GRID,
-    LAYERS,
-    LETTERS,
-    Request,
-    Row,
-    TextError,
-    not_understood,
-    quoted,
-)
+from polyenum._files.options import GRID, LAYERS, LETTERS, ReadOptions, not_understood, quoted
 from polyenum._files.texts import in_steps
+from polyenum._text.rows import CAPITALISED, PIECE_LETTER, WORD, Row, TextError
 
 COMMENT = re.compile(r"[ \t\"]*(?:[!%]|//(?![#.])|```|sep=|Hc *= *\d+ +Hh *= *\d+)")
 NAME = re.compile(r"^ *[^\W\d][\w' -]{0,40}?[:=] *(?=\S)")  # before a shape on one line
 REMARK = re.compile(r"\s+(?:#|//|!) *[A-Za-z]{2}.*")  # and after it
-PIECE_LETTER = re.compile(r"(?![XxOo])[A-Za-z]")
 SPACE = ' \t,;"'
 # Lines that can only be rows, or else any one line.
 _LINES = re.compile(r"((?:[#.][#./]*+\n)++|(?:-?\d[-\d ]*+\n)++)|.*\n")
 _NEXT = re.compile(r"^[ \t,;\"]*[^\s,;\"].*", re.M)
-_CAPITALISED = re.compile(r"\b(?![XO][xo]+\b)[A-Z][a-z]+\b|[^\W\d_A-Za-z]|^\w+ *= *\d+$|^\w+:$")
-_WORD = re.compile(r"(?i)\b(?![a-z]*([a-z])\1\1|[xo]+\b)(?=[a-z]*[aeiouy])[a-z]{3,}")
 _SENTENCE = re.compile(r"\b[a-z]{2,},? [a-z]+,? [a-z]{3}")
 _DATA = re.compile(
     r"[#\u2588]{2}|[#.]/[#.]|\.#|#\.|\bXX|[:=] *[#X]$"
@@ -72,7 +61,7 @@ class Block(NamedTuple):
         return [Row(line, text.rstrip()) for line, text in self.lines()]
 
 
-def blocks(text: str, request: Request) -> Iterator[Block]:
+def blocks(text: str, options: ReadOptions) -> Iterator[Block]:
     """The runs of rows in a text that ends with a newline."""
     line, start, first, titles = 1, -1, 0, 0
     above: Break | None = (blank := Break.BLANK)
@@ -84,13 +73,13 @@ def blocks(text: str, request: Request) -> Iterator[Block]:
             yield Block(first, text[start : found.start()], above or Break.COMMENT, noted)
             start, above, noted, last, line = -1, blank, False, "blank", line + 1
             continue
-        kind = "row" if found[1] else "blank" if row == "\n" else _kind(line, found, last, request)
+        kind = "row" if found[1] else "blank" if row == "\n" else _kind(line, found, last, options)
         if kind == "row":
             if start < 0:
                 if last == "comment" and before[0] == "#" and re.match(r"#\n(?!#\n)", row):
-                    _doubt(line, "this '#' could be a cell or an empty comment", request)
+                    _doubt(line, "this '#' could be a cell or an empty comment", options)
                 if labelled and above != Break.TITLE and re.fullmatch(r"\s*[A-Z]\s*", row):
-                    _doubt(line, "this could be a row or a name; start a name with '!'", request)
+                    _doubt(line, "this could be a row or a name; start a name with '!'", options)
                 start, first, titled, titles = found.start(), line, titles > 0, 0
             line += row.count("\n")
             last = kind
@@ -103,7 +92,7 @@ def blocks(text: str, request: Request) -> Iterator[Block]:
                 and row[0] == "#"
                 and not text[start : found.start() - 1].strip("#")
             ):
-                _doubt(first, "this could be a row or the top of a comment", request)
+                _doubt(first, "this could be a row or the top of a comment", options)
             yield Block(first, text[start : found.start()], above or Break.COMMENT, noted)
             start, above, noted = -1, None, False
         if kind == "blank":
@@ -124,29 +113,30 @@ def blocks(text: str, request: Request) -> Iterator[Block]:
         yield Block(first, text[start:], above or Break.COMMENT, noted)
 
 
-def _doubt(line: int, cause: str, request: Request) -> None:
-    if not request.format:
+def _doubt(line: int, cause: str, options: ReadOptions) -> None:
+    if not options.format:
         raise TextError(line, cause, ways=[GRID])
 
 
-def _kind(line: int, found: re.Match[str], last: str, request: Request) -> str:
+def _kind(line: int, found: re.Match[str], last: str, options: ReadOptions) -> str:
     row = found[0].rstrip()
     if not (bare := row.strip(SPACE)):
         return "blank"
-    if COMMENT.match(row) and bare[0] not in (request.filled or ""):
+    if COMMENT.match(row) and bare[0] not in (options.filled or ""):
         return "comment"
     following = _NEXT.search(found.string, found.end())
     below = following[0].rstrip() if following else ""
-    head, board = bare[: _LONGEST_TITLE + 1], request.goal == "board"
-    if request.exact:  # letters may spell anything, but not in a row of another width
+    head, board = bare[: _LONGEST_TITLE + 1], options.goal == "board"
+    if options.exact:  # letters may spell anything, but not in a row of another width
+        alone = options.first and not below
         title = (
             last != "row" and re.fullmatch(r"[A-Z][a-z]+( \w+)*", head) and len(row) != len(below)
         )
-        return "title" if title and not request.lattice.of_sticks else "row"
-    if re.fullmatch(r"={3,}|-{3,}", bare) and not (board or request.filled or "-" in below):
+        return "title" if title and not options.style.wordlike and not alone else "row"
+    if re.fullmatch(r"={3,}|-{3,}", bare) and not (board or options.filled or "-" in below):
         return "rule"
     if _HEADING.fullmatch(head):
-        if request.format == "layers":
+        if options.format == "layers":
             return "heading"
         if re.search(r"(?i)layer|slice|z\W*\d", head):
             raise TextError(line, f"{quoted(bare)} heads a layer of a solid", ways=[LAYERS])
@@ -154,7 +144,7 @@ def _kind(line: int, found: re.Match[str], last: str, request: Request) -> str:
     entries, under = _entries(row), _entries(below)
     if re.match(r"#[A-Z/]{3}\S*[,;\t]", head):
         return "row"  # with a spreadsheet's error in it
-    strong, word = _CAPITALISED.search(head), _WORD.search(head)
+    strong, word = CAPITALISED.search(head), WORD.search(head)
     if re.match(r"#(?![#.?/|^,;\t])", head) and not re.fullmatch(r"#[A-Z#.?|]*", head):
         numeric = re.match(r"# +\S", head) and "#" not in head[1:] + below
         if strong or word or re.fullmatch(r"# +[-\d ,.]*[1-9][-\d ,.]*", head):
@@ -163,7 +153,7 @@ def _kind(line: int, found: re.Match[str], last: str, request: Request) -> str:
             return "comment"
     if word and _SENTENCE.search(head) and _SENTENCE.search(below[:_LONGEST_TITLE]):
         entries, strong = [row], word  # prose is no table, and no tiling
-    if last != "row" and _are_labels(row, below, request):
+    if last != "row" and _are_labels(row, below, options):
         return "label"
     if not (strong or word) or head[0] in "#.?|^" or len(entries) == len(under) > 1:
         return "row"
@@ -171,7 +161,7 @@ def _kind(line: int, found: re.Match[str], last: str, request: Request) -> str:
         not entries[0] or last == "row" or {"TRUE", "FALSE"} & {*map(str.upper, entries)}
     ):
         return "row"
-    if re.fullmatch(r"(?i)((true|false) *)+", head) or (request.filled or "\n") in head.split():
+    if re.fullmatch(r"(?i)((true|false) *)+", head) or (options.filled or "\n") in head.split():
         return "row"
     if _DATA.search(head) or len(bare) > _LONGEST_TITLE:
         if NAME.match(row) or not (strong or " " in head):
@@ -182,7 +172,7 @@ def _kind(line: int, found: re.Match[str], last: str, request: Request) -> str:
         if len(row) == len(below) and (lettered or board):
             return "row"
         if (lettered or not below) and not re.search(r"\w\w \w|\w \w\w", head):
-            if head.islower() and last != "row" and not (request.format or request.filled):
+            if head.islower() and last != "row" and not (options.format or options.filled):
                 raise TextError(line, f"{quoted(bare)} could be pieces or a word", ways=[LETTERS])
             return "row"
     if _COUNT.search(head) or (not board and _BOARD.fullmatch(head)):
@@ -197,23 +187,23 @@ def _entries(row: str) -> list[str]:
     return entries if sum(map(bool, entries)) > 1 else [row]
 
 
-def _are_labels(row: str, below: str, request: Request) -> bool:
+def _are_labels(row: str, below: str, options: ReadOptions) -> bool:
     """Whether a line names the pieces or the columns below it, in marks that they do not use."""
     labels = re.split(r"[ ,;\t\"]+", row[:10_000].strip(' "').rstrip(SPACE).removeprefix("# "))
     if not all(map(_LABEL.fullmatch, labels)) or len(set(labels)) < len(labels):
         return False
-    if request.goal == "board" and re.search("[#?]", below) and row.lstrip()[0] != "#":
+    if options.goal == "board" and re.search("[#?]", below) and row.lstrip()[0] != "#":
         return False  # a letter on a board is a piece
     lettered = PIECE_LETTER.search(re.sub(r"(?i)true|false|e[+-]\d", "", below))
-    apart = labels[0][0] not in below + (request.filled or "")
-    return bool(below) and apart and not lettered and request.style.labelled
+    apart = labels[0][0] not in below + (options.filled or "")
+    return bool(below) and apart and not lettered and options.style.labelled
 
 
-def lone_block(text: str, request: Request) -> Block | None:
+def lone_block(text: str, options: ReadOptions) -> Block | None:
     """All the rows of a board, with the empty ones among them."""
     parts: list[str] = []
     first, line = None, 0
-    for block in blocks(text, request):
+    for block in blocks(text, options):
         if first and block.noted:
             raise TextError(
                 block.line, "a board is one grid, with no title or comment among its rows"

@@ -16,21 +16,21 @@ from polyenum._files.foreign import coordinates, drawn, grids
 from polyenum._files.foreign.lines import blocks
 from polyenum._files.foreign.pictures import Picture, from_pictures
 from polyenum._files.foreign.tables import MEASURES, check_family
-from polyenum._files.request import (
+from polyenum._files.options import (
     CUBES,
     LAYERS,
     MATRIX,
     REMARKS,
     Found,
-    Request,
-    Row,
-    TextError,
+    ReadOptions,
     UndecidedError,
+    cell_shape,
     check_version,
     not_understood,
     quoted,
 )
 from polyenum._running import require_memory
+from polyenum._text.rows import Row, TextError
 
 OPENING = re.compile(r"^[ \t]*(?:\w+ *[=:] *)?[\w.]*[\[({]", re.M)
 _COMMENT = re.compile(r"^[ \t]*(?:[!%]|//|```|# *[A-Za-z]).*", re.M)
@@ -46,51 +46,51 @@ class _Object(list[tuple[Any, Any]]):
     """The pairs of an object, which a dict would lose if a key came twice."""
 
 
-def read(text: str, request: Request) -> tuple[Request, Found]:
+def read(text: str, options: ReadOptions) -> tuple[ReadOptions, Found]:
     start = opening.start() if (opening := OPENING.search(text)) else 0
     line = text.count("\n", 0, start) + 1
-    for block in blocks(text[:start], request):
+    for block in blocks(text[:start], options):
         raise not_understood(block.line, block.text)
     require_memory(16 * len(text), "reading these lists", "save the shapes as .npz, or a line each")
-    walk = _Walk(request)
+    walk = _Walk(options)
     values = _values(_COMMENT.sub("", text[start:]), line)
     if len(values) > 1 and all(_depth(value) == 1 for _, value in values):
         values = [(line, [value for _, value in values])]  # the outer brackets were left out
     items = [item for line, value in values for item in walk.items(line, value)]
-    request = walk.request
+    options = walk.options
     if not (walk.ours or any(any(item) for _, item in items)):
         raise not_understood(line, "", "there are no cells in these brackets")
 
-    size = request.lattice.numbers_in_cell
+    size = options.lattice.numbers_in_cell
     pairs = [item for _, item in items if _depth(item) == 2 and len(item[0]) == size]
-    mixed = 0 < len(pairs) < len(items) and request.goal == "shapes"
+    mixed = 0 < len(pairs) < len(items) and options.goal == "shapes"
     # Among matrices, a narrow one is a matrix too, unless it has tuples or the origin.
     if not (mixed and any(isinstance(item[0], tuple) or [0] * size in item for item in pairs)):
         try:
-            return request, _read(items, request)
+            return options, _read(items, options)
         except TextError as fault:
             if isinstance(fault, UndecidedError) or not mixed:
                 raise
-    return request, [record for item in items for record in _read([item], request)]
+    return options, [record for item in items for record in _read([item], options)]
 
 
-def _read(items: list[Item], request: Request) -> Found:
+def _read(items: list[Item], options: ReadOptions) -> Found:
     """Shapes that are all cells, or all pictures."""
 
-    def as_cells(request: Request) -> Found:
-        return coordinates.from_listings((_listing(*item, request) for item in items), request)
+    def as_cells(options: ReadOptions) -> Found:
+        return coordinates.from_listings((_listing(*item, options) for item in items), options)
 
     rows = [row for _, item in items[:1000] if not isinstance(item, str) for row in item]
-    if request.format == "coordinates" or not items:
-        return as_cells(request)
-    if request.format or request.filled or not rows or _depth(rows) == 1:
-        return _pictures(items, request)
-    size = request.lattice.numbers_in_cell
+    if options.format == "coordinates" or not items:
+        return as_cells(options)
+    if options.format or options.filled or not rows or _depth(rows) == 1:
+        return _pictures(items, options)
+    size = options.lattice.numbers_in_cell
     named = all(isinstance(r, _Object) or (isinstance(r, tuple) and len(r) == size) for r in rows)
-    if named or not request.takes_pictures:
-        return as_cells(request)
+    if named or not options.takes_pictures:
+        return as_cells(options)
     return coordinates.cells_or_matrix(
-        items[0][0], rows, as_cells, lambda: _pictures(items, request), request
+        items[0][0], rows, as_cells, lambda: _pictures(items, options), options
     )
 
 
@@ -161,8 +161,8 @@ def _depth(value: Any) -> int:
 class _Walk:
     """Finds the shapes in values, and learns the family from them."""
 
-    def __init__(self, request: Request) -> None:
-        self.request, self.ours = request, False
+    def __init__(self, options: ReadOptions) -> None:
+        self.options, self.ours = options, False
 
     def items(self, line: int, value: Any, many: bool = True, level: int = 0) -> Iterator[Item]:
         if level > limits.MOST_DEPTH:
@@ -176,12 +176,12 @@ class _Walk:
         if value and depth and isinstance(value[0], str):
             several = any("/" in str(row) for row in value)
         elif depth == 2 and value[0] and isinstance(value[0][0], str):
-            several = max(map(len, map(str, value[0]))) > 1 and self.request.filled not in value[0]
+            several = max(map(len, map(str, value[0]))) > 1 and self.options.filled not in value[0]
         else:
-            layered = self.request.format == "layers" and depth == 3 and not self.ours
-            several = depth > 2 + self.request.lattice.of_sticks and not layered
+            layered = self.options.format == "layers" and depth == 3 and not self.ours
+            several = depth > 1 + len(cell_shape(self.options.lattice)) and not layered
         if many and (several or not value):
-            if depth == 3 and len(value) > 1 and self.request.style.picture == "solids":
+            if depth == 3 and len(value) > 1 and self.options.lattice.picture == "solids":
                 self._check_flat(line, value)
             for item in value:
                 yield from self.items(line, item, False, level + 1)
@@ -190,22 +190,22 @@ class _Walk:
 
     def _check_flat(self, line: int, value: Any) -> None:
         level = len({len(item) if isinstance(item, list) else 0 for item in value}) == 1
-        if level and not self.request.format and _depth(value[0][0]) == 1 and len(value[0][0]) != 3:
+        if level and not self.options.format and _depth(value[0][0]) == 1 and len(value[0][0]) != 3:
             raise TextError(line, "these could be flat pieces or layers", ways=[MATRIX, LAYERS])
 
     def _object(self, line: int, pairs: _Object, level: int) -> Iterator[Item]:
         fields = {str(key).lower(): value for key, value in pairs}
         if fields.get("format") == "polyenum":
             check_version(line, str(fields.get("version")))
-            self.request, self.ours = replace(self.request, format="coordinates", filled=None), True
+            self.options, self.ours = replace(self.options, format="coordinates", filled=None), True
         if "family" in fields:
-            self.request = self.request.of_family(line, str(fields["family"]))
-        board = self.request.goal == "board"
+            self.options = self.options.of_family(line, str(fields["family"]))
+        board = self.options.goal == "board"
         held = [key for key in (*_MANY, *_ONE) if key in fields]
         if "cells" in held and isinstance(fields.get("shape"), str):  # as `list --json` prints
             held.remove("shape")
-            check_family(line, fields["shape"], self.request)
-            self.request = replace(self.request, format="coordinates")
+            check_family(line, fields["shape"], self.options)
+            self.options = replace(self.options, format="coordinates")
         if "board" in held and (len(held) > 1 or not board):
             fault = "the key 'board' holds a board; put the board and the pieces in a file each"
             raise TextError(line, fault)
@@ -223,48 +223,49 @@ class _Walk:
                 yield from self.items(line, value, False, level + 1)
 
 
-def _listing(line: int, item: Any, request: Request) -> coordinates.Listing:
-    numbers, size = list[Any](), request.lattice.numbers_in_cell
+def _listing(line: int, item: Any, options: ReadOptions) -> coordinates.Listing:
+    numbers, size = list[Any](), options.lattice.numbers_in_cell
+    paired = len(cell_shape(options.lattice)) == 2
     for cell in item:
         own = cell
         if isinstance(cell, _Object):
             named = sorted((str(key).lower(), value) for key, value in cell if _depth(value) == 0)
             fits = "".join(key for key, _ in named) == "xyz"[: len(cell)]
             own = [value for _, value in named] if fits else None
-        elif request.lattice.of_sticks and _depth(cell) == 2:
+        elif paired and _depth(cell) == 2:
             own = [n for end in cell for n in (end if _depth(end) and len(end) == 2 else [None])]
         if not isinstance(own, list | tuple) or len(own) != size:
-            fault = f"{quoted(str(cell))} is not a cell of a {request.lattice.family}"
+            fault = f"{quoted(str(cell))} is not a cell of a {options.lattice.family}"
             raise TextError(line, fault, ways=[CUBES])
         numbers += own
     whole = all(type(number) is int for number in numbers)
     return line, numbers if whole else coordinates.integers(line, list(map(str, numbers)))
 
 
-def _pictures(items: list[Item], request: Request) -> Found:
+def _pictures(items: list[Item], options: ReadOptions) -> Found:
     def rows(line: int, item: Any) -> list[str]:
         if not item or not isinstance(item, str | list | tuple):
             raise TextError(line, "a shape needs at least one cell")
         if isinstance(item, str) or all(isinstance(row, str) for row in item):
             text = item if isinstance(item, str) else "\n".join(item)
-            return grids.tight(line, text.strip("\n"), request)
+            return grids.tight(line, text.strip("\n"), options)
         if not all(_depth(row) == 1 and not isinstance(row, _Object) for row in item):
             fault = "this is not a list of cells or rows; it could be layers, or several shapes"
             raise TextError(line, fault, ways=[LAYERS])
         if len(set(map(len, item))) > 1:
             raise TextError(line, "the rows of this matrix differ in length")
-        return grids.joined(line, [[str(entry) for entry in row] for row in item], request)
+        return grids.joined(line, [[str(entry) for entry in row] for row in item], options)
 
-    if request.format == "layers":
+    if options.format == "layers":
         deep = [(n, x if _depth(x) > 2 or _is_rows(x) else [x]) for n, x in items]
         solids = ([[Row(n, row) for row in rows(n, layer)] for layer in x] for n, x in deep)
-        return drawn.found((drawn.solid_of(solid, request) for solid in solids), request)
-    marked = ((line, *grids.marked(line, rows(line, item), request)) for line, item in items)
+        return drawn.found((drawn.solid_of(solid, options) for solid in solids), options)
+    marked = ((line, *grids.marked(line, rows(line, item), options)) for line, item in items)
     pictures = (
-        Picture(line, rows, mark != "A" and not request.format, mark == "A")
+        Picture(line, rows, mark != "A" and not options.format, mark == "A")
         for line, rows, mark in marked
     )
-    return from_pictures(pictures, request)
+    return from_pictures(pictures, options)
 
 
 def _is_rows(item: Any) -> bool:

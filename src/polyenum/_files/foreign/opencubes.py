@@ -15,7 +15,7 @@ import numpy as np
 
 from polyenum._checks.errors import ShapeError
 from polyenum._files.foreign.binary import check_count, check_length, checked, inflated
-from polyenum._lattices import lattice_of
+from polyenum._files.options import CUBE
 from polyenum._packing.batches import by_box
 from polyenum._packing.records import BOX
 
@@ -51,7 +51,7 @@ def read_pcube(data: bytes) -> list[bytes]:
     if len(records) < promised:
         raise ShapeError(f"it is cut short after {len(records):,} of its {promised:,} shapes")
     turned = {alike[0][: BOX.size]: _transposed(alike) for alike in by_box(records)}
-    return checked(lattice_of("polycube"), [next(turned[each[: BOX.size]]) for each in records])
+    return checked(CUBE, [next(turned[each[: BOX.size]]) for each in records])
 
 
 def _transposed(alike: list[bytes]) -> Iterator[bytes]:

@@ -14,11 +14,12 @@ from polyenum._checks.advice import Option
 from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.collecting import collect
-from polyenum._files.request import GRID, LETTERS, MATRIX, Found, Request, TextError
+from polyenum._files.options import GRID, LETTERS, MATRIX, Found, ReadOptions
 from polyenum._lattices import SQUARE
 from polyenum._lattices.parts import first_in_part
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import records as _records
+from polyenum._text.rows import TextError
 
 _RUN = re.compile(r"#+")
 _LETTER_RUN = re.compile(r"([^.])\1{0,4096}")  # capped, as the matcher stacks up each repeat
@@ -33,16 +34,16 @@ class Picture(NamedTuple):
     lettered: bool = False  # any other character is a cell, and joins only its like
 
 
-def from_pictures(pictures: Iterable[Picture], request: Request) -> Found:
-    if not request.takes_pictures:
-        example = json.dumps([request.lattice.cell_of((0, 0, 0, 0))], separators=(",", ":"))
+def from_pictures(pictures: Iterable[Picture], options: ReadOptions) -> Found:
+    if not options.takes_pictures:
+        example = json.dumps([options.lattice.cell_of((0, 0, 0, 0))], separators=(",", ":"))
         fault = (
-            f"a {request.lattice.family} is a list of cells, as in {example}, or as str draws it"
+            f"a {options.lattice.family} is a list of cells, as in {example}, or as str draws it"
         )
         raise TextError(1, fault)
-    if request.goal == "board":
+    if options.goal == "board":
         return _board(pictures)
-    return collect(_shapes(pictures, request), request)
+    return collect(_shapes(pictures, options), options)
 
 
 def _board(pictures: Iterable[Picture]) -> Found:
@@ -57,14 +58,14 @@ def _board(pictures: Iterable[Picture]) -> Found:
     return sorted(found)
 
 
-def _shapes(pictures: Iterable[Picture], request: Request) -> Iterator[tuple[int, bytes]]:
-    kings = request.style.corners
+def _shapes(pictures: Iterable[Picture], options: ReadOptions) -> Iterator[tuple[int, bytes]]:
+    kings = options.lattice.contact == 1  # squares join at a corner
     for line, rows, single, lettered in pictures:
         try:
             if (width := max(map(len, rows), default=0)) * len(rows) > limits.MOST_AREA:
                 raise ShapeError(f"a grid has at most {limits.MOST_AREA:,} places")
             if not lettered:
-                single = single or request.goal == "shape"
+                single = single or options.goal == "shape"
                 bits, width = _cropped(rows, width)
                 if not bits:
                     if single:
@@ -85,7 +86,7 @@ def _shapes(pictures: Iterable[Picture], request: Request) -> Iterator[tuple[int
             if single and len(parts) > 1:
                 raise TextError(line, parts.fault(), ways=[_KINGS])
             records = list(parts.records())
-            if not request.format:
+            if not options.format:
                 _check_parts(line, rows, records, lettered)
             yield from ((line, record) for record in records)
         except ShapeError as error:

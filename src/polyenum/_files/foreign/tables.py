@@ -14,8 +14,9 @@ from polyenum._checks.advice import Option
 from polyenum._files.collecting import collect
 from polyenum._files.foreign import coordinates
 from polyenum._files.foreign.lines import COMMENT, SPACE, blocks
-from polyenum._files.request import CUBES, REMARKS, Found, Request, TextError, quoted
+from polyenum._files.options import CUBES, REMARKS, Found, ReadOptions, quoted
 from polyenum._properties.table import PROPERTIES
+from polyenum._text.rows import TextError
 
 MEASURES = {*PROPERTIES, "order", "code"}  # what `classify` prints beside a shape
 _GROUPS = {"piece", "part", "shape", "rotation", "piece name", "piece id", "id", "name"}
@@ -29,9 +30,9 @@ class Table(NamedTuple):
     names: list[str]
 
 
-def find(head: str, request: Request) -> Table | None:
+def find(head: str, options: ReadOptions) -> Table | None:
     """The header of a table, if only titles and comments come before it."""
-    if request.filled or request.format not in (None, "coordinates"):
+    if options.filled or options.format not in (None, "coordinates"):
         return None
     for found in islice(re.finditer(r"(?im)^.*\b(?:[xq]|shape|cells|row)\b.*", head), 20):
         row = found[0].strip("# ")
@@ -51,7 +52,7 @@ def find(head: str, request: Request) -> Table | None:
             continue
         if "#" in found[0]:  # `np.savetxt` does not give its header the rows' delimiter
             delimiter = next((each for each in "\t;," if each in below), " ")
-        if not any(blocks(head[: found.start()], request)):
+        if not any(blocks(head[: found.start()], options)):
             return Table(head.count("\n", 0, found.start()) + 1, delimiter, names)
     return None
 
@@ -78,7 +79,9 @@ def _rows(text: str, table: Table) -> Iterator[tuple[int, list[str]]]:
         raise TextError(table.line + reader.line_num, str(error)) from None
 
 
-def read(text: str, table: Table, request: Request, one: Callable[[str, Request], Found]) -> Found:
+def read(
+    text: str, table: Table, options: ReadOptions, one: Callable[[str, ReadOptions], Found]
+) -> Found:
     """The shapes of a table. `one` reads an entry that is a whole shape."""
     names = table.names
     for at, name in enumerate(names):
@@ -94,38 +97,38 @@ def read(text: str, table: Table, request: Request, one: Callable[[str, Request]
         if any(entries) and (at or not all(map(str.isdigit, entries))):
             raise TextError(table.line, f"column {at + 1} has entries and no name")
     if _AXES.keys() & set(names):
-        return _cells(rows, table, request)
+        return _cells(rows, table, options)
     column = names.index("cells" if "cells" in names else "shape")
 
     def shapes() -> Iterator[tuple[int, bytes]]:
         for line, row in (each for each in rows if each[1]):
-            check_family(line, row[column], request)
+            check_family(line, row[column], options)
             format = "coordinates" if "[" in row[column] else None
             try:
                 yield (
                     line,
-                    one(row[column] + "\n", replace(request, goal="shape", format=format))[0],
+                    one(row[column] + "\n", replace(options, goal="shape", format=format))[0],
                 )
             except TextError as fault:
                 raise TextError(line, fault.message, ways=fault.ways) from None
 
-    if request.goal == "board":
+    if options.goal == "board":
         raise TextError(table.line, "this is a table of shapes, and a board is one grid")
-    return collect(shapes(), request)
+    return collect(shapes(), options)
 
 
-def check_family(line: int, shape: str, request: Request) -> None:
+def check_family(line: int, shape: str, options: ReadOptions) -> None:
     """Polyenum prints a shape as a list only if it is no polyomino."""
-    if re.match(r"\[\[+\d+,\d", shape) and not (request.family or request.format):
+    if re.match(r"\[\[+\d+,\d", shape) and not (options.family or options.format):
         raise TextError(line, "these cells do not say their family; give ", Option("family"))
 
 
-def _cells(rows: list[tuple[int, list[str]]], table: Table, request: Request) -> Found:
+def _cells(rows: list[tuple[int, list[str]]], table: Table, options: ReadOptions) -> Found:
     names, full = table.names, [row for _, row in rows if row]
     axes = sorted((at for at, n in enumerate(names) if n in _AXES), key=lambda a: _AXES[names[a]])
-    if [_AXES[names[at]] for at in axes] != list(range(request.lattice.numbers_in_cell)):
+    if [_AXES[names[at]] for at in axes] != list(range(options.lattice.numbers_in_cell)):
         given = ", ".join(names[at] for at in axes)
-        fault = f"the columns {given} are not those of a {request.lattice.family}"
+        fault = f"the columns {given} are not those of a {options.lattice.family}"
         raise TextError(table.line, fault, ways=[CUBES])
     kinds = [len({row[at] for row in full}) for at in range(len(names))]
     groups = [at for at, name in enumerate(names) if name in _GROUPS]
@@ -148,4 +151,4 @@ def _cells(rows: list[tuple[int, list[str]]], table: Table, request: Request) ->
         numbers = shapes.setdefault(tuple(key) or empty, (line, []))[1]
         numbers += coordinates.integers(line, [row[at] for at in axes])
     listings = list(shapes.values())
-    return (coordinates.from_listings if groups else coordinates.from_columns)(listings, request)
+    return (coordinates.from_listings if groups else coordinates.from_columns)(listings, options)

@@ -9,10 +9,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from polyenum._files.request import Row, TextError
 from polyenum._lattices import Lattice, Site
 from polyenum._text import characters
 from polyenum._text.characters import END, Marks, Place
+from polyenum._text.rows import Row, TextError
+
+_ADVICE = {
+    "hexagons": "hexagons have a space between them, and each row is one column off the next",
+    "triangles": "^ and v take turns along each row and each column",
+}
 
 
 def marked_sites(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[Site, str]:
@@ -48,14 +53,12 @@ def marked_sites(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[
 
 
 def how_to_type(lattice: Lattice) -> str:
-    if lattice.of_sticks:
-        level = characters.rows(lattice, [(0, 0, 0, cls) for cls in range(lattice.classes)]) or []
-        example = next((row.strip() for row in level if "-" in row), None)
-        lengths = f"a level one is {example[: example.index(END, 1) + 1]}" if example else None
-        return f"sticks run between two {END}, and {lengths or 'an upright one is three | long'}"
-    if lattice.classes == 1:
-        return "hexagons have a space between them, and each row is one column off the next"
-    return "^ and v take turns along each row and each column"
+    if advice := _ADVICE.get(str(lattice.picture)):
+        return advice
+    level = characters.rows(lattice, [(0, 0, 0, cls) for cls in range(lattice.classes)]) or []
+    example = next((row.strip() for row in level if "-" in row), None)
+    lengths = f"a level one is {example[: example.index(END, 1) + 1]}" if example else None
+    return f"sticks run between two {END}, and {lengths or 'an upright one is three | long'}"
 
 
 def _against_the_axes(found: dict[Site, str]) -> dict[Site, str]:
@@ -113,7 +116,7 @@ class _Mesh:
                 continue
             sites = [(x + dx, y + dy, 0, cls) for dx, dy, cls in self.owners.get(rest, ())]
             if len(sites) > 1 and self.scale > 1:
-                # Long sticks that cross show who they are beside the crossing, above it first.
+                # A crossing has no letter. Its sticks were found from their letters above it.
                 sites = [site for site in sites if site in found]
                 if sites and (len(sites) > 1) == (mark == "*"):
                     continue

@@ -1,19 +1,22 @@
-"""What a caller asks of a text, and how a fault in it is reported."""
+"""What a caller asks of a text, and how each kind of picture is typed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from polyenum._checks.advice import Message, Option
-from polyenum._checks.errors import ShapeError
+import numpy as np
+
+from polyenum._checks.advice import Option
 from polyenum._lattices import FAMILIES, SQUARE, Lattice, Site
+from polyenum._text.rows import TextError
 
 VERSION = 1
 FORMATS = ("grid", "matrix", "coordinates", "letters", "rle", "cells", "heesch", "layers")
 FILLED = (None, "grid", "matrix", "cells", "layers")  # the formats that take `filled`
-_CUBE = FAMILIES["polycube"]
+CUBE = FAMILIES["polycube"]
 GRID, MATRIX = Option("format", "grid"), Option("format", "matrix")
 COORDINATES, LETTERS = Option("format", "coordinates"), Option("format", "letters")
 LAYERS = Option("format", "layers")
@@ -28,50 +31,29 @@ REMARKS |= {word + s for word in ("note", "comment", "remark") for s in ("", "s"
 
 
 class Style(NamedTuple):
-    """How a family is typed."""
+    """How people type a kind of picture."""
 
-    picture: str = "meshes"  # which parser reads its pictures
     grid: tuple[str, ...] = ()  # the goals that a plain grid or a matrix may serve
-    corners: bool = False  # whether squares join at a corner
     labelled: bool = False  # whether a lone letter may be a name, as it is no sign of the family
     level: bool = True  # whether `str` gives all rows one width
+    wordlike: bool = False  # whether a row of lettered pieces may look like a title, as "Ao" does
     signs: str = ""  # what people type besides the signs that `str` prints
 
 
-_ALL = ("shapes", "shape", "board")
-_STICKS = Style(level=False, signs="+X*")
+_BOXES = Style(("shapes", "shape", "board"), labelled=True)
 STYLES = {
-    "polyomino": Style("squares", _ALL, labelled=True),
-    "polyking": Style("squares", _ALL, corners=True, labelled=True),
-    "polycube": Style("solids", _ALL, labelled=True),
-    "polyhex": Style("hexagons", ("board",), level=False),
-    "polyiamond": Style(),
-    "checkered-polyomino": Style("checkers"),
+    "squares": _BOXES,
+    "solids": _BOXES,
+    "hexagons": Style(("board",), level=False),
+    "triangles": Style(),
+    "checkers": Style(),
+    "sticks": Style(level=False, wordlike=True, signs="+X*"),
+    None: Style(),
 }
 
-
-class Row(NamedTuple):
-    line: int
-    text: str
-
-
-# The records of shapes; or, for a board, each site and its mark: '#' or False for a plain cell,
-# '?' or True for an optional one, or the letter of the piece that lies on it.
+# The records of shapes; or, for a board, each site and its mark: '#' for a plain cell,
+# '?' for an optional one, or the letter of the piece that lies on it.
 Found = list[Any]
-
-
-class TextError(Exception):
-    """A fault at a line, or at line 0 for the whole text. Callers see it as a ShapeError.
-
-    Its `ways` are options that may settle it, to be tried before they are named.
-    """
-
-    def __init__(self, line: int, *parts: str | Option, ways: Iterable[Option] = ()) -> None:
-        self.line, self.message, self.ways = line, Message(*parts), list(ways)
-
-    def public(self, name: str | None) -> ShapeError:
-        place = [name] * bool(name) + [f"line {self.line}"] * bool(self.line)
-        return ShapeError(Message(", ".join(map(str, place)), ": " * bool(place), self.message))
 
 
 class UndecidedError(TextError):
@@ -79,7 +61,7 @@ class UndecidedError(TextError):
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadOptions:
     goal: Literal["shapes", "shape", "board"]
     family: Lattice | None = None
     format: str | None = None
@@ -93,31 +75,37 @@ class Request:
 
     @property
     def style(self) -> Style:
-        return STYLES.get(self.lattice.family, _STICKS)
+        return STYLES[self.lattice.picture]
 
     @property
     def takes_pictures(self) -> bool:
         return self.goal in self.style.grid
 
-    def adding(self, option: Option) -> Request | None:
-        """The request with one more option, if the caller could give it."""
-        if getattr(self, option.name) or (option == LAYERS and self.family not in (None, _CUBE)):
+    def adding(self, option: Option) -> ReadOptions | None:
+        """These options with one more, if the caller could give it."""
+        if getattr(self, option.name) or (option == LAYERS and self.family not in (None, CUBE)):
             return None
         if option.name == "family":
             return replace(self, family=FAMILIES[str(option.value)])
         if option.name == "filled":
             return replace(self, filled=option.value) if self.format in FILLED else None
-        family = _CUBE if option == LAYERS else self.family
+        family = CUBE if option == LAYERS else self.family
         fits = not self.filled or option.value in FILLED
         return replace(self, format=option.value, family=family) if fits else None
 
-    def of_family(self, line: int, family: str) -> Request:
-        """The request for a text that names its own family."""
+    def of_family(self, line: int, family: str) -> ReadOptions:
+        """The options for a text that names its own family."""
         if family not in FAMILIES:
             raise TextError(line, f"{quoted(family)} is not a family: {', '.join(FAMILIES)}")
         if self.family not in (None, FAMILIES[family]):
             raise TextError(line, f"the family here is {family}, not {self.lattice.family}")
         return replace(self, family=FAMILIES[family])
+
+
+@cache
+def cell_shape(lattice: Lattice) -> tuple[int, ...]:
+    """How the numbers of a written cell nest: (2,) for a square, and (2, 2) for a stick."""
+    return np.shape(lattice.cell_of((0, 0, 0, 0)))
 
 
 def check_version(line: int, version: str) -> None:

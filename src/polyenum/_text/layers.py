@@ -4,22 +4,13 @@ from __future__ import annotations
 
 import re
 
-from polyenum._files.request import Row, TextError
-from polyenum._lattices import Site
+from polyenum._lattices import Lattice, Site
+from polyenum._text.rows import Row, TextError, cut_at_slashes, dedented
 
 _SPACED = re.compile(r"(?:  )*\S(?: (?:  )*\S)*|")
 
 
 Layer = list[Row]
-
-
-def dedented(rows: list[Row]) -> list[Row]:
-    indent = min((len(text) - len(text.lstrip()) for _, text in rows if text), default=0)
-    return [Row(line, text[indent:]) for line, text in rows]
-
-
-def cut_at_slashes(rows: list[Row]) -> list[Row]:
-    return [Row(line, part) for line, text in rows for part in text.split("/")]
 
 
 def has_bars(rows: list[Row]) -> bool:
@@ -101,6 +92,11 @@ def stacked(layers: list[Layer]) -> list[Row]:
     rows = dedented([Row(line, text.rstrip()) for layer in layers for line, text in layer])
     spaced = all(_SPACED.fullmatch(text) for _, text in rows)
     return [Row(line, text[::2]) for line, text in rows] if spaced else rows
+
+
+def abreast(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[Site, str]:
+    """Each site of one grid, or of layers that are parted by bars, with its mark."""
+    return marked_sites([row for layer in _parted(rows, "|") for row in layer], len(rows))
 
 
 def marked_sites(rows: list[Row], height: int) -> dict[Site, str]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from polyenum._files.request import Row, TextError
 from polyenum._lattices import Lattice, Site
 from polyenum._text.characters import DARK, LIGHT
+from polyenum._text.rows import Row, TextError
 
 
 def marked_sites(lattice: Lattice, rows: list[Row], first: Site | None) -> dict[Site, str]:
