@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from polyenum._lattices import Cell, Lattice, Site
@@ -35,10 +36,11 @@ _LAST_LINE = re.compile(
 )
 _LONGEST_LINE = 1000
 _LONGEST_TEXT = 100_000  # `_files` has the limits that a longer one needs
-_BESIDE_SIGNS = {"squares": "", "solids": "|", "checkers": "", "sticks": " X"}  # or else a space
+_SPARE_SIGNS = {"squares": "", "solids": "|", "checkers": "", "sticks": " X"}
 # Pictures that do not show which cells they mean: hexagons that pass for a grid along the axes,
 # and triangles that could point either way.
 _UNCLEAR = {"hexagons": re.compile(r"[^ ]{2,}"), "triangles": re.compile(r"[^^v]+")}
+# A first row of single letters, above one with no `#`, `?` or piece, passes for labels.
 _LABELS = re.compile(r" *[A-Za-z](?: +[A-Za-z])*\n+[^#?A-NP-WYZa-np-wyz\n]+$", re.M)
 
 
@@ -87,10 +89,18 @@ def _is_clear(lattice: Lattice, picture: str, marks: set[str]) -> bool:
     if not (letters := marks - {"?"}):
         return True
     has_free_cell = not set(picture).isdisjoint("#?" + characters.signs_of(lattice))
-    if not (has_free_cell and PIECE_LETTER.search("".join(letters))) or _LABELS.match(picture):
+    # X and O alone pass for plain cells, but among sticks X is a crossing.
+    named = PIECE_LETTER.search("".join(letters)) or letters <= set(_spare_signs(lattice))
+    if not (has_free_cell and named) or (characters.is_boxes(lattice) and _LABELS.match(picture)):
         return False
-    rows = [row for row in picture.split("\n") if row]
-    return not any(map(_passes_for_words, ["", *rows], rows, [*rows[1:], ""]))
+    pairs = [(above, row) for above, row in pairwise(["", *picture.split("\n")]) if row]
+    belows = [*(row for _, row in pairs[1:]), ""]
+    return not any(_passes_for_words(*pair, b) for pair, b in zip(pairs, belows, strict=True))
+
+
+def _spare_signs(lattice: Lattice) -> str:
+    """What `str` may print besides the signs of cells and dots."""
+    return _SPARE_SIGNS.get(str(lattice.picture), " ")
 
 
 def _passes_for_words(above: str, row: str, below: str) -> bool:
@@ -160,7 +170,7 @@ def _plain_rows(lattice: Lattice, picture: str, more: str) -> list[str]:
     """The rows, if they have no margin, and only the characters that `str` uses and some `more`."""
     if lattice.picture is None or len(picture) > _LONGEST_TEXT:
         raise ValueError("this is no plain picture")
-    allowed = characters.signs_of(lattice) + _BESIDE_SIGNS.get(lattice.picture, " ") + more
+    allowed = characters.signs_of(lattice) + _spare_signs(lattice) + more
     rows = picture.split("\n")
     blank = not all(map(str.strip, rows)) or all(row[0] == " " for row in rows)
     if blank or picture.strip(allowed + ".\n"):
