@@ -5,8 +5,7 @@ import itertools
 import pytest
 
 import polyenum as pe
-from polyenum._counting.plane.grids import cells_are_edges
-from polyenum._lattices import FAMILIES
+from polyenum._lattices import FAMILIES, CellType
 from polyenum._properties.feasibility import SIDES, boxes, can_pass
 from polyenum._properties.table import PROPERTIES, properties_of, read_filters
 
@@ -52,7 +51,7 @@ def test_no_shape_is_ruled_out(family, last):
 @pytest.mark.parametrize(("family", "last"), CASES)
 def test_the_bounds_on_perimeters_and_cycles_are_sharp(family, last):
     lattice = FAMILIES[family]
-    names = {"perimeter", "site_perimeter", *["holes"] * cells_are_edges(lattice)}
+    names = {"perimeter", "site_perimeter", *["holes"] * (lattice.cell_type is CellType.STICK)}
     for order in range(1, last + 1):
         for name in names.intersection(properties_of(lattice)):
             found = pe.tally(order, family=family, by=name, method="redelmeier")
