@@ -1,3 +1,6 @@
+import gc
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run. `--hypothesis-profile=thorough` tries many fresh ones.
@@ -13,3 +16,15 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=1000
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Modules and tests live to the end, so the garbage collector need never walk them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)  # the oracles make millions of tuples, and no cycles
+        gc.enable()
