@@ -9,6 +9,7 @@ import sys
 import venv
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -69,24 +70,87 @@ def test_git_url(checkout):
 
 @pytest.mark.parametrize("pattern", ["*.pyx", "*.pxd", "*.h", "__init__.py", "setup.py"])
 def test_an_edit_forces_a_rebuild_whatever_the_file_time(checkout, monkeypatch, pattern):
-    environment = runpy.run_path(str(checkout / "scripts" / "dev.py"))["Environment"]
-    builds = []
+    dev = runpy.run_path(str(checkout / "scripts" / "dev.py"))
+    environment, builds, installs = dev["Environment"], [], []
     monkeypatch.delenv("POLYENUM_VENVS", raising=False)
-    monkeypatch.setattr(environment, "create", lambda self: self.path.mkdir(parents=True))
-    monkeypatch.setattr(environment, "install", lambda self, *arguments: None)
-    monkeypatch.setattr(environment, "build", lambda self, contents: builds.append(self.path))
+    monkeypatch.setattr(dev["Venv"], "create", lambda self: self.path.mkdir(parents=True))
+    monkeypatch.setattr(dev["Venv"], "require", lambda self, group, wanted: None)
+    monkeypatch.setattr(dev["Venv"], "pip", lambda self, *arguments: installs.append(self.path))
+    monkeypatch.setattr(dev["Builder"], "build", lambda self, contents: builds.append(self.path))
     environment()
     environment()
-    assert len(builds) == 1
+    dev["prepare"]()
+    assert (len(builds), len(installs)) == (1, 2)
 
     path = next(checkout.rglob(pattern))
     path.write_bytes(path.read_bytes() + b"\n")
     os.utime(path, (0, 0))
     environment()
-    assert len(builds) == 2
+    assert (len(builds), len(installs)) == (2, 3)
 
-    environment(sanitize=True)
+    environment(variant="sanitize")
     assert builds[2] != builds[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "extras"),
+    [
+        ("count 14", ()),
+        ("draw 5 -o all.svg", ()),
+        ("draw 5 -o all.PNG", ("plot",)),
+        ("draw 5 --output=all.pdf", ("plot",)),
+        ("draw 5 -o all.svg --text-as-paths", ("plot",)),
+    ],
+)
+def test_run_installs_matplotlib_only_where_it_is_needed(monkeypatch, arguments, extras):
+    asked = []
+    monkeypatch.setattr(DEV["Environment"], "__init__", lambda self, *extras: asked.append(extras))
+    monkeypatch.setattr(DEV["Environment"], "run", lambda self, *arguments, cwd: None)
+    DEV["run"](*arguments.split())
+    assert asked == [extras]
+
+
+@pytest.fixture
+def setup(checkout, monkeypatch):
+    """The names in the setup.py of a copy."""
+    monkeypatch.chdir(checkout)
+    monkeypatch.delenv("POLYENUM_SANITIZE", raising=False)
+    return runpy.run_path("setup.py")
+
+
+def digest(setup, platform="win-amd64", compiler="msvc"):
+    command = SimpleNamespace(
+        plat_name=platform, compiler=SimpleNamespace(compiler_type=compiler, macros=[]), debug=False
+    )
+    extension = setup["Extension"]("_sweep", ["src/polyenum/_kernels/sweep/_sweep.pyx"])
+    return setup["BuildKernels"].digest(command, extension)
+
+
+def test_a_cached_kernel_serves_one_target_and_one_compiler(setup, monkeypatch):
+    digests = [digest(setup), digest(setup, "win-arm64"), digest(setup, compiler="mingw32")]
+    monkeypatch.setenv("ARCHFLAGS", "-arch other")
+    assert len({*digests, digest(setup)}) == 4
+
+
+def test_a_cached_kernel_is_outdated_only_by_the_files_that_it_uses(setup, checkout):
+    uses = {"setup.py": False, "lanes.h": False, "intrinsics.h": True, "budget.pxd": True}
+    for name, used in uses.items():
+        before, path = digest(setup), next(checkout.rglob(name))
+        path.write_bytes(path.read_bytes() + b"\n")
+        assert (digest(setup) != before) == used, name
+
+
+def test_no_header_includes_another():
+    """The digest of a kernel would miss it."""
+    for path in (ROOT / "src").rglob("*.h"):
+        assert not re.search(r'#\s*include\s*("|<polyenum)', path.read_text("utf-8")), path
+
+
+@pytest.mark.parametrize(
+    ("compiler", "flag"), [("msvc", "/O2"), ("mingw32", "-O3"), ("unix", "-O3")]
+)
+def test_each_compiler_is_told_to_optimise_in_its_own_words(setup, compiler, flag):
+    assert setup["flags"](compiler)[0][0] == flag
 
 
 def test_a_kernel_uses_only_its_own_folder_and_the_common_one():
