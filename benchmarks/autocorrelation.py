@@ -1,4 +1,4 @@
-"""Measures how fast the chain behind `sample` forgets, in cycles, as a table for docs/sampling.md.
+"""Measures how fast the chain behind `sample` forgets, as a table for docs/algorithms.md.
 
     python -m benchmarks.autocorrelation --orders 30 100 --families polyomino polycube
 

@@ -47,7 +47,7 @@ def boards(draw, family):
     )
     marks = draw(st.sampled_from(["#", "#?", "?", "##?AB", "#X", "XO", "P", "#aeFIL"]))
     found = draw(st.dictionaries(site, st.sampled_from(marks), min_size=1, max_size=14))
-    torus = (4, 4) if flat and not lattice.is_checkered and draw(st.integers(0, 3)) == 0 else None
+    torus = (4, 4) if flat and not lattice.leans and draw(st.integers(0, 3)) == 0 else None
     spare = [site for site, mark in found.items() if mark == "?"]
     letters = {site: mark for site, mark in found.items() if mark.isalpha()}
     return pe.Board._of(lattice, found, spare, torus, letters)

@@ -14,7 +14,7 @@ from polyenum._rendering.painters import painter_of
 from polyenum._rendering.text import grid_rows
 
 DOCS = Path(__file__).parents[2] / "docs"
-STICKS = [family for family, lattice in FAMILIES.items() if lattice.of_sticks]
+STICKS = [family for family, lattice in FAMILIES.items() if lattice.picture == "sticks"]
 RED, BLUE = "#ff0000", "#0000ff"
 
 

@@ -123,11 +123,11 @@ def _tally_symmetric(
     return [[*values, count] for values, count in totals.items()]
 
 
-def _fixed_dealt(lattice: Lattice, order: int, share: Share) -> str | None:
+def _fixed_fingerprint(lattice: Lattice, order: int, share: Share) -> str | None:
     return _fixed_digest(lattice, share.depth) if share.shares > 1 else None
 
 
-def _symmetric_dealt(
+def _symmetric_fingerprint(
     lattice: Lattice, moves: Group, placement: int, order: int, share: Share
 ) -> list[object]:
     group = frozenset(moves)
@@ -156,7 +156,7 @@ def _symmetric_digest(
     return digest([table.tolist() for table in (*graph, cells)], found)
 
 
-def _measured_dealt(
+def _measured_fingerprint(
     tree: OrbitTree, _least: int, _names: tuple[str, ...], share: Share
 ) -> list[object]:
     centre, _ = placements(tree.lattice, frozenset(tree.moves))[tree.placement]
@@ -171,6 +171,6 @@ def _tree_digest(tree: OrbitTree, depth: int) -> str:
     return digest([table.tolist() for table in (*graph, cells)], found)
 
 
-FIXED = TaskKind("fixed", 1, _count_fixed, _fixed_dealt)
-SYMMETRIC = TaskKind("symmetric", 1, _count_symmetric, _symmetric_dealt)
-MEASURED = TaskKind("measured-symmetric", 1, _tally_symmetric, _measured_dealt)
+FIXED = TaskKind("fixed", 1, _count_fixed, _fixed_fingerprint)
+SYMMETRIC = TaskKind("symmetric", 1, _count_symmetric, _symmetric_fingerprint)
+MEASURED = TaskKind("measured-symmetric", 1, _tally_symmetric, _measured_fingerprint)

@@ -18,13 +18,11 @@ from polyenum._checks.errors import ShapeError
 from polyenum._lattices.parts import first_in_part
 from polyenum._lattices.symmetry import (
     MIRRORS,
-    SQUARE_GROUPS,
     AnyKind,
     Classes,
     Group,
     Kind,
     Matrix,
-    Symmetry,
     apply,
     classes_of,
     generated,
@@ -44,7 +42,7 @@ MOST_COORDINATE = 10**9
 
 
 class CellType(Enum):
-    """What a family's cells are. A layer that treats them differently switches on this, once."""
+    """What a family's cells are. Code that treats them differently switches on this, once."""
 
     TILE = "tile"
     STICK = "stick"
@@ -97,15 +95,6 @@ class Lattice:
     def has_box(self) -> bool:
         """Whether its moves keep the axes, so that shapes have a width and a height."""
         return all(sum(map(abs, row)) == 1 for move in self.generators for row in move)
-
-    @property
-    def of_sticks(self) -> bool:
-        return len(self.tiles[0]) == 2
-
-    @property
-    def is_checkered(self) -> bool:
-        """Whether the cells are squares of two colours, which every move keeps."""
-        return self.leans
 
     def is_dark(self, site: Site) -> bool:
         """Cells that have no colour are not dark."""
@@ -263,16 +252,6 @@ class Lattice:
     @cached_property
     def group(self) -> Group:
         return generated(self.generators, self.dimension)
-
-    @cached_property
-    def is_square(self) -> bool:
-        """Whether sites are the points of the square grid, so that a record's box is a shape's."""
-        return self.group == SQUARE_GROUPS[Symmetry.FULL][1] and self.periods == identity(2)
-
-    @cached_property
-    def of_squares(self) -> bool:
-        """Whether the cells are plain squares, as for polyominoes and polykings."""
-        return self.is_square and not self.of_sticks
 
     @cached_property
     def symmetry_classes(self) -> Classes:

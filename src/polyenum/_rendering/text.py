@@ -19,7 +19,7 @@ from polyenum._tiling import Tiling
 
 _PAGE_WIDTH = 80
 _GAP = "  "
-MOST_TEXT_CELLS = 4_000_000
+
 _WIDEST_CELL = 20
 _STAND_INS = 0x10000  # the first of a million characters that no grid uses
 
@@ -115,8 +115,10 @@ def _check_size(chart: Chart) -> None:
     spans = [max(axis) - min(axis) + 1 for axis in axes[:3]]
     if not chart.lattice.has_box:
         spans[0] += spans[1]  # each row starts further along
-    if math.prod(spans) > MOST_TEXT_CELLS:
-        raise ValueError(f"text spans at most {MOST_TEXT_CELLS:,} cells: use the svg format")
+    if math.prod(spans) > characters.MOST_TEXT_CELLS:
+        raise ValueError(
+            f"text spans at most {characters.MOST_TEXT_CELLS:,} cells: use the svg format"
+        )
 
 
 def _outline_rows(sites: Collection[Site]) -> list[str]:

@@ -257,9 +257,9 @@ class TightTree(ShapeTree):
 _digest = lru_cache(maxsize=64)(ShapeTree.digest)
 
 
-def _dealt(search: ShapeTree, _keys: tuple[str, ...], share: Share) -> str | None:
+def _fingerprint(search: ShapeTree, _keys: tuple[str, ...], share: Share) -> str | None:
     return _digest(search, share.depth) if share.shares > 1 else None
 
 
-VISIT = TaskKind("visit", 1, ShapeTree._tally, _dealt)
-VISIT_TIGHT = TaskKind("visit-tight", 1, ShapeTree._tally, _dealt)
+VISIT = TaskKind("visit", 1, ShapeTree._tally, _fingerprint)
+VISIT_TIGHT = TaskKind("visit-tight", 1, ShapeTree._tally, _fingerprint)

@@ -1,4 +1,4 @@
-# A Markov chain on the shapes of one order. docs/sampling.md argues its detailed balance.
+# A Markov chain on the shapes of one order. docs/algorithms.md argues its detailed balance.
 #
 # A step moves one cell, or cuts off a branch and joins it elsewhere. Steps keep the uniform
 # distribution on fixed shapes. A *cycle* is as many steps as there are cells, and is then kept or
