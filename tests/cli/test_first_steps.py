@@ -11,7 +11,7 @@ import pytest
 import polyenum as pe
 from polyenum._cli import main
 from polyenum._cli.parser import build_parser
-from polyenum._geometry import properties
+from polyenum._properties import table as properties
 from polyenum._running import progress
 
 import released_data
