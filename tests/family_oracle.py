@@ -238,7 +238,7 @@ def properties(family, cells):
         found["symmetry"] = _hex_symmetry(family, own)
     if not sticks:
         found["is_traversable"] = any(_walks(family, cell, cells - {cell}) for cell in cells)
-    if family in ("polyking", "polyhex", "polyiamond"):
+    if family in ("polyking", "polyhex", "polyiamond", "polycube"):
         found["perimeter"] = sum(c not in cells for cell in cells for c in _sides(family, cell))
         found["holes"] = _holes(family, cells)
     if family == "polyking":

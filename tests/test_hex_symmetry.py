@@ -142,7 +142,9 @@ def test_three_kinds_have_two_names():
 
 
 def test_names_of_another_grid_are_refused():
-    with pytest.raises(ValueError, match=r"kind of a polyomino must be one of free.*not 'half-turn'"):
+    with pytest.raises(
+        ValueError, match=r"kind of a polyomino must be one of free.*not 'half-turn'"
+    ):
         pe.count(4, HexSymmetry.HALF_TURN)
     with pytest.raises(ValueError, match=r"polyhex must be one of .*third-turn.*not 'parallel'"):
         pe.count(4, "parallel", family="polyhex")

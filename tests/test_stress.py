@@ -51,6 +51,7 @@ assert pe.count(10) == {expected}
         "pe.count(28, method='redelmeier')",
         "pe.count(32, 'fixed', method='redelmeier', workers=1)",
         "pe.count(46)",
+        "pe.count(25, 'fixed', family='polycube')",
         "pe.count(46, 'fixed', method='transfer-matrix', workers=1)",
         "pe.counts(64, symmetry='half-turn', method='transfer-matrix', workers=3)",
         "pe.counts(40, holes=0, workers=3)",

@@ -159,7 +159,7 @@ def test_draw(run):
         ("count 5 --family polyabolo", "polyhex"),
         ("count 5 --family polyhex --width 2", "it has perimeter"),
         ("tally 5 --family polyhex --by width", "it has perimeter"),
-        ("draw 3 --family polycube --format svg --color-by holes", "it has width"),
+        ("draw 3 --family polycube --format svg --color-by is-convex", "it has width"),
         ("draw 3 --family polyhex --format unicode", "svg"),
         ("classify --family polyhex '##'", "hexagons have a space"),
         ("classify --family polystick '##'", "sticks run between"),

@@ -44,7 +44,7 @@ def test_nothing_is_lost_and_the_order_is_kept(family, kind, more):
     searches.append(dict.fromkeys(sides, range(5)))
     if "perimeter" in columns:
         searches += [{"perimeter": each} for each in range(columns["perimeter"].min(), 20, 2)]
-        searches.append({"is_convex": True})
+        searches += [{"is_convex": True}] * ("is_convex" in columns)
     for filters in searches:
         kept = whole[np.all([np.isin(columns[k], v) for k, v in filters.items()], axis=0)]
         assert tight_catalog(family, order, kind, filters) == kept, filters

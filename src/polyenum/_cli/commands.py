@@ -28,7 +28,7 @@ from polyenum._cli.printing import (
 from polyenum._cli.reading import read_shapes
 from polyenum._files.saving import DATA
 from polyenum._files.texts import one_line
-from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices import SQUARE, Lattice, counted_lattice
 from polyenum._packing.records import stack
 from polyenum._properties.table import PROPERTIES
 
@@ -129,7 +129,7 @@ def draw(arguments: Namespace) -> None:
 
 
 def _lattice(arguments: Namespace) -> Lattice:
-    return SQUARE if arguments.family is None else lattice_of(arguments.family)
+    return SQUARE if arguments.family is None else counted_lattice(arguments.family)
 
 
 def _kind(arguments: Namespace) -> str:

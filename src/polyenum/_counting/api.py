@@ -12,7 +12,7 @@ from polyenum._checks.arguments import integer, one_of
 from polyenum._counting.burnside import CountQuery
 from polyenum._counting.methods import METHODS, choose, run
 from polyenum._counting.plan import Tally
-from polyenum._lattices import lattice_of
+from polyenum._lattices import counted_lattice
 from polyenum._lattices.symmetry import AnySymmetry
 from polyenum._properties.table import (
     PROPERTIES,
@@ -48,7 +48,8 @@ def count(
         workers: The number of threads; by default, one for each CPU that the process may use.
             With an executor, the most tasks that it is given at once.
         progress: Whether to show a bar; by default, for long work in a terminal or a notebook.
-        method: `"redelmeier"`, `"transfer-matrix"`, or `"auto"` for the faster that can serve.
+        method: `"redelmeier"`, `"sublattice"`, `"transfer-matrix"`, or `"auto"` for the fastest
+            that can serve.
         executor: Runs the tasks in place of polyenum's own threads. It is left open.
         checkpoint: A file that records finished work. The same call resumes from it.
         max_memory: The most bytes, or a size such as `"2GB"`, for the tables of all running tasks,
@@ -116,7 +117,7 @@ def symmetric_counts(
         {1: 1, 2: 0, 3: 2, 4: 1, 5: 5}
     """
     runner = Runner(workers, progress, executor, max_memory)
-    row = property_of(lattice_of(family), "symmetry")
+    row = property_of(counted_lattice(family), "symmetry")
     if sides := {"width", "height"} & set(filters):
         raise ValueError(f"the groups of a class differ in {min(sides)}, so it is no filter here")
     found = _tallies(
@@ -153,7 +154,7 @@ def tally(
     if not isinstance(by, Iterable):
         raise TypeError(f"by must be a property's name or several, not {type(by).__name__}")
     names = [by] if isinstance(by, str) else list(by)
-    rows = [property_of(lattice_of(family), name) for name in names]
+    rows = [property_of(counted_lattice(family), name) for name in names]
     keys = tuple(row.name for row in rows)
     if not keys or len(set(keys)) < len(keys):
         raise ValueError(f"by must name one or more of {', '.join(PROPERTIES)}, each once")
@@ -179,7 +180,7 @@ def _tallies(
     keys: tuple[str, ...] = (),
     symmetry: AnySymmetry | None = None,
 ) -> dict[int, Tally]:
-    lattice, order = lattice_of(family), integer("order", order)
+    lattice, order = counted_lattice(family), integer("order", order)
     query = CountQuery(lattice, lattice.kind(kind), read_filters(lattice, keywords), keys, symmetry)
     method = one_of("method", method, METHODS)
     alone = not call.endswith("counts")

@@ -20,6 +20,7 @@ from typing import NamedTuple
 from polyenum._counting.plan import Plan, Statistics, Tally, run_all
 from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import (
+    MOST_SUBDIVIDED,
     AnyKind,
     AnySymmetry,
     Group,
@@ -71,19 +72,42 @@ def weights(
     moves = lattice.kinds[kind]
     found: Weights = defaultdict(lambda: defaultdict(Fraction))
 
+    standing_for: dict[Group, Group] = {}
+
     def add(key: tuple[int, ...], group: Group, weight: Fraction) -> None:
-        found[key][min(conjugates(group, moves if sides else lattice.group), key=sorted)] += weight
+        if group not in standing_for:
+            alike = conjugates(group, moves if sides else lattice.group)
+            standing_for.update(dict.fromkeys(alike, min(alike, key=sorted)))
+        found[key][standing_for[group]] += weight
 
     if not keys and not filters:
         for move in moves:
             add((), generated([move], lattice.dimension), Fraction(1, len(moves)))
         return dict(found)
+    if len(lattice.group) > MOST_SUBDIVIDED:
+        return _by_chirality(lattice, kind, keys, filters)
     for group in subgroups(lattice.group):
         values = settled_by(lattice, group)
         if all(values[name] in passing for name, passing in filters):
             key = tuple(values[name] for name in keys)
             for term, sign in _exactly(group, lattice.group).items():
                 add(key, term, Fraction(sign * len(group & moves), len(moves)))
+    return dict(found)
+
+
+def _by_chirality(
+    lattice: Lattice, kind: AnyKind, keys: tuple[str, ...], filters: Filters
+) -> Weights:
+    """A chiral free shape is two one-sided ones, so this needs no list of subgroups."""
+    if kind == Kind.FIXED:
+        raise ValueError(f"a {lattice.family} is counted by is_chiral only if free or one-sided")
+    found: Weights = defaultdict(lambda: defaultdict(Fraction))
+    copies = 2 if kind == Kind.ONE_SIDED else 1
+    for is_chiral, free, one_sided in (0, 2, -1), (1, -copies, copies):
+        if all(is_chiral in passing for _, passing in filters):
+            for whole, times in (Kind.FREE, free), (Kind.ONE_SIDED, one_sided):
+                for group, weight in weights(lattice, whole, (), ())[()].items():
+                    found[(is_chiral,) * len(keys)][group] += times * weight
     return dict(found)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 
 from polyenum._checks.advice import Message, Option
 from polyenum._checks.arguments import whole_number
-from polyenum._counting import burnside, redelmeier, transfer
+from polyenum._counting import burnside, redelmeier, sublattice, transfer
 from polyenum._counting.burnside import CountQuery
 from polyenum._counting.plan import Tally, run_all
 from polyenum._properties import feasibility
@@ -52,10 +52,20 @@ TABLE = (
         run=partial(burnside.run, transfer.plan),
         pays=lambda query, order: transfer.pays(query.lattice, query.measured, order),
     ),
+    # Walks the cells of one colour: the time grows about as the square root of the count.
+    Method(
+        "sublattice",
+        serves=lambda query: sublattice.serves(query.lattice, query.measured),
+        most_order=lambda query: sublattice.most_order(query.lattice),
+        run=partial(burnside.run, sublattice.plan),
+        pays=lambda query, order: sublattice.pays(query.lattice, query.measured, order),
+    ),
     # Grows fixed and symmetric shapes, the last levels by formula: the time grows as the count.
     Method(
         "redelmeier",
-        serves=lambda query: not query.measured or _is_symmetric(query),
+        serves=lambda query: (
+            not (query.measured and query.lattice.is_listed) or _is_symmetric(query)
+        ),
         most_order=lambda query: redelmeier.most_order(
             query.lattice, burnside.groups_in(query.weights)
         ),
@@ -64,12 +74,24 @@ TABLE = (
     # Visits and measures each shape, so it serves every property.
     Method(
         "redelmeier",
-        serves=lambda _: True,
+        serves=lambda query: query.lattice.is_listed,
         most_order=lambda query: feasibility.most_order(query.lattice, query.kind, query.filters),
         run=_by_visiting,
     ),
 )
 METHODS = ("auto", *sorted({method.name for method in TABLE}))
+
+
+def _unserved(query: CountQuery, name: str) -> str:
+    lattice = query.lattice
+    method, serves = {
+        "sublattice": ("the sublattice method", sublattice.serves),
+        "transfer-matrix": ("the transfer matrix", transfer.serves),
+    }[name]
+    if not serves(lattice, ()):
+        return f"{method} cannot count the family {lattice.family}"
+    by = next((each for each in query.measured if not serves(lattice, (each,))), "these properties")
+    return f"{method} cannot count a {lattice.family} by {by}"
 
 
 def choose(query: CountQuery, name: str, order: int, *, alone: bool = False) -> Method:
@@ -79,14 +101,7 @@ def choose(query: CountQuery, name: str, order: int, *, alone: bool = False) -> 
     """
     serving = [each for each in TABLE if name in ("auto", each.name) and each.serves(query)]
     if not serving:
-        lattice = query.lattice
-        unserved = [each for each in query.measured if not transfer.serves(lattice, (each,))]
-        what = f"{lattice.family}s"
-        if transfer.serves(lattice, ()):
-            what = f"a {lattice.family} by {unserved[0]}"
-        raise ValueError(
-            Message(f"the transfer matrix cannot count {what}; use ", Option("method", "auto"))
-        )
+        raise ValueError(Message(_unserved(query, name), "; use ", Option("method", "auto")))
     whole_number("order", order, 1, max(each.most_order(query) for each in serving))
     reaching = [each for each in serving if order <= each.most_order(query)]
     visits = alone and name == "auto" and TABLE[-1] in reaching

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from fractions import Fraction
+from typing import Any, TypeVar
 
 from polyenum._properties.table import Filters
 from polyenum._running import Runner, Task
 
-Rows = list[list[int]]
+Rows = list[list[Any]]
 Plan = list[Task[Rows]]  # tasks whose rows add up
 Tally = Counter[tuple[int, ...]]
 Name = TypeVar("Name")
@@ -26,10 +27,16 @@ class Statistics:
 
 
 def run_all(runner: Runner, plans: Mapping[Name, Plan]) -> dict[Name, Tally]:
-    """Run several plans as one job, and add up each."""
+    """Run several plans as one job, and add up each. A task may give its counts as fractions,
+    written as text, but each total must be whole."""
     named = [(name, task) for name, plan in plans.items() for task in plan]
-    totals: dict[Name, Tally] = {name: Counter() for name in plans}
+    totals: dict[Name, Any] = {name: Counter() for name in plans}
     for (name, _), rows in zip(named, runner.gather([task for _, task in named]), strict=True):
         for *key, count in rows:
-            totals[name][tuple(key)] += count
+            totals[name][tuple(key)] += Fraction(count) if isinstance(count, str) else count
+    for tally in totals.values():
+        for key, total in tally.items():
+            if total.denominator != 1:
+                raise ArithmeticError(f"the tasks disagree: they add up to {total} shapes")
+            tally[key] = total.numerator
     return totals

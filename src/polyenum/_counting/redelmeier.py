@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -11,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyenum import _engine
+from polyenum._counting import cycles
 from polyenum._counting.plan import Plan, Rows, Statistics, Tally
 from polyenum._kernels.constants import STOP
-from polyenum._kernels.orbits import _orbits
 from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import Group
 from polyenum._packing.records import Records
@@ -22,7 +23,7 @@ from polyenum._running import Control, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import WHOLE_TREE, Share, deal, divide
 from polyenum._trees.orbits import OrbitTree, most_symmetric_order
-from polyenum._trees.quotient import placements, quotient
+from polyenum._trees.quotient import alike_placements, placements, quotient
 from polyenum._trees.shapes import count_rows
 
 MOST_POLYOMINO_ORDER = 32
@@ -41,27 +42,32 @@ def expected_shapes(lattice: Lattice, order: int) -> float:
 
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:
-    """Tasks whose rows are an order, the number of each named property, and a count.
-
-    Statistics need a group of two or more moves.
-    """
-    if statistics.names or statistics.filters:
-        assert len(group) > 1
-        return [
-            Task(MEASURED, (tree, orders[0], statistics.names, share), weight)
-            for tree in OrbitTree.each(lattice, group, orders[-1], statistics.filters)
-            for share, weight in tree.shares()
-        ]
-    if len(group) == 1:
-        return [
-            Task(FIXED, (lattice, order, share), weight)
-            for order in orders
-            for share, weight in _shares(lattice, order - _engine.levels_by_formula(lattice))
-        ]
+    """Tasks whose rows are an order, the number of each named property, and a count."""
+    if len(group) > 1 or statistics.names or not lattice.is_listed:
+        placed = range(len(placements(lattice, group)))
+        return plan_orbits(lattice, group, orders, statistics, placed)
     return [
-        Task(SYMMETRIC, (lattice, tuple(sorted(group)), index, orders[-1], share), weight)
-        for index in range(len(placements(lattice, group)))
-        for share, weight in _shares(lattice, orders[-1] // len(group) + 2, earlier=2)
+        Task(FIXED, (lattice, order, share), weight)
+        for order in orders
+        for share, weight in _shares(lattice, order - _engine.levels_by_formula(lattice))
+    ]
+
+
+def plan_orbits(
+    lattice: Lattice, group: Group, orders: range, statistics: Statistics, placed: Iterable[int]
+) -> Plan:
+    """As `plan`, for some placements of the group."""
+    trees = OrbitTree.each(lattice, group, orders[-1], statistics.filters)
+    copies = dict.fromkeys(range(len(trees)), 1)
+    if cycles.settles(lattice, statistics.names):  # so no move changes a statistic
+        copies = alike_placements(lattice, group)
+        most = cycles.most(lattice, orders[-1], statistics) if statistics.names else None
+        trees = [dataclasses.replace(tree, most_cycles=most) for tree in trees]
+    return [
+        Task(SYMMETRIC, (trees[number], orders[0], statistics.names, copies[number], share), weight)
+        for number in placed
+        if number in copies and trees[number].may_have(orders)
+        for share, weight in trees[number].shares()
     ]
 
 
@@ -79,12 +85,11 @@ def _levels(lattice: Lattice) -> list[float]:
     return levels
 
 
-def _shares(lattice: Lattice, depth: int, earlier: int = 0) -> list[tuple[Share, float]]:
-    """The shares of a tree of that depth, each with its nodes. A tree of orbits has several
-    roots, so it has enough nodes to deal some levels `earlier`."""
+def _shares(lattice: Lattice, depth: int) -> list[tuple[Share, float]]:
+    """The shares of a tree of that depth, each with its nodes."""
     levels = _levels(lattice)
     nodes = levels[max(depth, 1)]
-    shares = divide(levels[earlier:], nodes, SHARE) if nodes > SHARE else [WHOLE_TREE]
+    shares = divide(levels, nodes, SHARE) if nodes > SHARE else [WHOLE_TREE]
     return [(share, nodes / len(shares)) for share in shares]
 
 
@@ -93,11 +98,11 @@ def _count_fixed(lattice: Lattice, order: int, share: Share, control: Control) -
 
 
 def _count_symmetric(
-    lattice: Lattice, moves: Group, placement: int, order: int, share: Share, control: Control
+    tree: OrbitTree, least: int, names: tuple[str, ...], copies: int, share: Share, control: Control
 ) -> Rows:
-    graph, _ = quotient(lattice, frozenset(moves), placement, order)
-    found = _orbits.Walker(*graph, order).walk(*share, control)
-    return [[size, count] for size, count in enumerate(found) if count]
+    """The tree stands for so many `copies`, which other placements have."""
+    rows = _tally_symmetric(tree, least, names, share, control)
+    return [[*key, copies * count] for *key, count in rows]
 
 
 def _tally_symmetric(
@@ -106,6 +111,13 @@ def _tally_symmetric(
     if tree.settled.issuperset(names):
         counts = enumerate(tree.count(share, control))
         return [[n, *[1] * len(names), count] for n, count in counts if count and n >= least]
+    if cycles.settles(tree.lattice, names):
+        found = tree.count_by_cycles(share, control)
+        return [
+            [n, *cycles.numbers(tree.lattice, names, n, c), int(found[n, c])]
+            for n, c in np.argwhere(found).tolist()
+            if n >= least
+        ]
     totals: Tally = Counter()
 
     def add(records: Records, orders: Records) -> None:
@@ -127,16 +139,6 @@ def _fixed_fingerprint(lattice: Lattice, order: int, share: Share) -> str | None
     return _fixed_digest(lattice, share.depth) if share.shares > 1 else None
 
 
-def _symmetric_fingerprint(
-    lattice: Lattice, moves: Group, placement: int, order: int, share: Share
-) -> list[object]:
-    group = frozenset(moves)
-    dealt = placements(lattice, group)[placement][0].tolist()
-    if share.shares > 1:
-        dealt.append(_symmetric_digest(lattice, group, placement, order, share.depth))
-    return list(dealt)
-
-
 @cache
 def _fixed_digest(lattice: Lattice, depth: int) -> str:
     """Of the steps, and of what the kernel finds just below the nodes that it deals out."""
@@ -145,19 +147,8 @@ def _fixed_digest(lattice: Lattice, depth: int) -> str:
     return digest(lattice.neighbours, found)
 
 
-@cache
-def _symmetric_digest(
-    lattice: Lattice, group: Group, placement: int, order: int, depth: int
-) -> str:
-    """Of the graph, and of what the kernel finds below a few of the nodes that it deals out."""
-    graph, cells = quotient(lattice, group, placement, order)
-    shares = [Share(depth, number, 100_003) for number in range(1, 30, 7)]
-    found = [_orbits.Walker(*graph, order).walk(*share, new_control()) for share in shares]
-    return digest([table.tolist() for table in (*graph, cells)], found)
-
-
-def _measured_fingerprint(
-    tree: OrbitTree, _least: int, _names: tuple[str, ...], share: Share
+def _symmetric_fingerprint(
+    tree: OrbitTree, _least: int, _names: tuple[str, ...], _copies: int, share: Share
 ) -> list[object]:
     centre, _ = placements(tree.lattice, frozenset(tree.moves))[tree.placement]
     return [*centre.tolist(), _tree_digest(tree, share.depth) if share.shares > 1 else None]
@@ -165,12 +156,11 @@ def _measured_fingerprint(
 
 @lru_cache(maxsize=256)
 def _tree_digest(tree: OrbitTree, depth: int) -> str:
-    """As `_symmetric_digest`, with the tree's limits."""
+    """Of the graph, and of what the kernel finds below a few of the nodes that it deals out."""
     graph, cells = quotient(*tree.placed)
     found = [tree.count(Share(depth, n, 100_003), new_control()) for n in range(1, 30, 7)]
     return digest([table.tolist() for table in (*graph, cells)], found)
 
 
 FIXED = TaskKind("fixed", 1, _count_fixed, _fixed_fingerprint)
-SYMMETRIC = TaskKind("symmetric", 1, _count_symmetric, _symmetric_fingerprint)
-MEASURED = TaskKind("measured-symmetric", 1, _tally_symmetric, _measured_fingerprint)
+SYMMETRIC = TaskKind("measured-symmetric", 2, _count_symmetric, _symmetric_fingerprint)

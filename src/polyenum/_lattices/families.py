@@ -8,7 +8,7 @@ from polyenum._checks.arguments import one_of
 from polyenum._lattices.checkered import Checkered
 from polyenum._lattices.lattice import Lattice
 from polyenum._lattices.sticks import Sticks
-from polyenum._lattices.symmetry import MIRRORS, QUARTER_TURN, SIXTH_TURN
+from polyenum._lattices.symmetry import MIRRORS, QUARTER_TURN, SIXTH_TURN, identity
 
 _HEIGHT = math.sqrt(3) / 2
 
@@ -93,5 +93,52 @@ FAMILIES = {
 }
 
 
+def _hypercubes(dimension: int, most_order: int) -> Lattice:
+    """Each cell is given by its centre."""
+    one = identity(dimension)
+    back = tuple(tuple(-n for n in row) for row in one)
+    return Lattice(
+        family=f"{dimension}d-polycube",
+        tiles=(((0,) * dimension,),),
+        contact=0,
+        periods=one,
+        generators=((back[1], one[0], *one[2:]), (*one[1:], one[0]), (back[0], *one[1:])),
+        axes=one,
+        most_order=most_order,
+        steps=one + back,
+        is_listed=False,
+    )
+
+
+_CUBE_EDGES = tuple(((0, 0, 0), end) for end in CUBE.periods)
+ONLY_COUNTED = {
+    lattice.family: lattice
+    for lattice in [
+        _hypercubes(4, 19),
+        _hypercubes(5, 17),
+        Sticks(
+            "3d-polystick",
+            _CUBE_EDGES,
+            1,
+            CUBE.periods,
+            CUBE.generators,
+            CUBE.axes,
+            20,
+            is_listed=False,
+        ),
+    ]
+}
+
+
+def counted_lattice(family: str) -> Lattice:
+    every = FAMILIES | ONLY_COUNTED
+    return every[one_of("family", family, every)]
+
+
 def lattice_of(family: str) -> Lattice:
-    return FAMILIES[one_of("family", family, FAMILIES)]
+    """Of a family whose shapes can be held."""
+    if not (lattice := counted_lattice(family)).is_listed:
+        raise ValueError(
+            f"a {lattice.family} is counted, but not listed or drawn; use count, counts or tally"
+        )
+    return lattice

@@ -33,7 +33,8 @@ from polyenum._lattices.symmetry import (
 )
 
 Point = tuple[int, ...]
-# A place for a cell: (x, y, z) steps of the periods, and the class of the cell.
+# A place for a cell: (x, y, z) steps of the periods, and the class of the cell. Lattices of more
+# dimensions have more steps, but their sites reach only the code that counts.
 Site = tuple[int, int, int, int]
 # A site as users write it.
 Cell = tuple[Any, ...]
@@ -67,6 +68,8 @@ class Lattice:
     # Its picture in text: "squares", "checkers", "hexagons", "triangles", "solids" or "sticks".
     # With none, a shape's text is its cells.
     picture: str | None = None
+    steps: tuple[Point, ...] = ()  # if given, cells are joined by these shifts, and not by contact
+    is_listed: bool = True  # if not, its shapes are only counted
 
     margin: ClassVar[int] = 0  # the places along a side of a record's box, less its length
     leans: ClassVar[bool] = False  # whether a record's box is slanted against the shape's own
@@ -75,9 +78,9 @@ class Lattice:
         return f"<lattice of {self.family}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from polyenum._lattices.families import lattice_of
+        from polyenum._lattices.families import counted_lattice
 
-        return lattice_of, (self.family,)
+        return counted_lattice, (self.family,)
 
     @property
     def dimension(self) -> int:
@@ -107,7 +110,7 @@ class Lattice:
 
     def vertices(self, site: Site) -> tuple[Point, ...]:
         shift = [sum(map(mul, row, site)) for row in self._basis]
-        return tuple(tuple(map(add, vertex, shift)) for vertex in self.tiles[site[3]])
+        return tuple(tuple(map(add, vertex, shift)) for vertex in self.tiles[site[-1]])
 
     @cached_property
     def _basis(self) -> Matrix:
@@ -124,9 +127,10 @@ class Lattice:
         wanted = sorted(vertices)
         for cls, tile in enumerate(self.tiles):
             shift = list(map(sub, wanted[0], min(tile)))
-            x, y, z = [*(round(sum(map(mul, row, shift))) for row in self._inverse_basis), 0][:3]
-            if sorted(self.vertices((x, y, z, cls))) == wanted:
-                return x, y, z, cls
+            steps = [round(sum(map(mul, row, shift))) for row in self._inverse_basis]
+            site: Any = (*steps, *[0] * (3 - self.dimension), cls)
+            if sorted(self.vertices(site)) == wanted:
+                return site  # type: ignore[no-any-return]
         return None
 
     @cached_property
@@ -205,8 +209,8 @@ class Lattice:
 
     @cached_property
     def _near_origin(self) -> dict[Site, tuple[Point, ...]]:
-        steps = [range(-2, 3) if axis < self.dimension else range(1) for axis in range(3)]
-        sites = itertools.product(steps[0], steps[1], steps[2], range(self.classes))
+        steps = [range(-2, 3)] * self.dimension + [range(1)] * (3 - self.dimension)
+        sites: Iterable[Any] = itertools.product(*steps, range(self.classes))
         return {site: self.vertices(site) for site in sites}
 
     def sharing(self, cls: int, vertices: Iterable[Point], least: int) -> tuple[Site, ...]:
@@ -215,13 +219,37 @@ class Lattice:
         return tuple(
             site
             for site, own in self._near_origin.items()
-            if len(wanted.intersection(own)) >= least and site != (0, 0, 0, cls)
+            if len(wanted.intersection(own)) >= least and (any(site[:-1]) or site[-1] != cls)
         )
 
     @cached_property
     def neighbours(self) -> tuple[tuple[Site, ...], ...]:
         """For each class, the sites joined to its cell at the origin."""
-        return tuple(self.sharing(cls, tile, self.contact) for cls, tile in enumerate(self.tiles))
+        if not self.steps:
+            return tuple(self.sharing(c, tile, self.contact) for c, tile in enumerate(self.tiles))
+        shifted = (
+            (self.site_at(tuple(map(add, vertex, step)) for vertex in tile) for step in self.steps)
+            for tile in self.tiles
+        )
+        return tuple(tuple(filter(None, sites)) for sites in shifted)
+
+    @cached_property
+    def across_sides(self) -> tuple[tuple[Site, ...], ...]:
+        """For each class, the sites that share a side or a face with its cell. A cell that is
+        given as a point has a face for each neighbour."""
+        if len(self.tiles[0]) == 1:
+            return self.neighbours
+        corners = 2 ** (self.dimension - 1)
+        return tuple(self.sharing(cls, tile, corners) for cls, tile in enumerate(self.tiles))
+
+    @cached_property
+    def joins_by_sides(self) -> bool:
+        return self.across_sides == self.neighbours
+
+    @property
+    def graph(self) -> Lattice:
+        """The lattice of the vertices of a shape's graph: its cells, or the ends of its sticks."""
+        return self
 
     @cached_property
     def crossings(self) -> tuple[tuple[Site, ...], ...]:
@@ -255,7 +283,7 @@ class Lattice:
 
     @cached_property
     def symmetry_classes(self) -> Classes:
-        return classes_of(self.group, self.mirrors)
+        return classes_of(self.group, self.mirrors) if self.dimension == 2 else {}
 
     @cached_property
     def kinds(self) -> dict[AnyKind, Group]:
@@ -301,14 +329,11 @@ class Lattice:
 
     @cached_property
     def site_maps(self) -> dict[Matrix, tuple[NDArray[np.int64], NDArray[np.int64]]]:
-        """For each move, its 3x3 matrix on steps, and the image of each class's cell at 0."""
-        basis = np.array(self.periods).T
-        maps = {}
-        for move in self.group:
-            linear = np.eye(3, dtype=np.int64)
-            linear[: self.dimension, : self.dimension] = np.rint(
-                np.linalg.solve(basis, np.array(move) @ basis)
-            )
+        """For each move, its matrix on steps, and the image of each class's cell at 0."""
+        basis, size, maps = np.array(self.periods).T, self.dimension, {}
+        linears = np.tile(np.eye(max(3, size), dtype=np.int64), (len(self.group), 1, 1))
+        linears[:, :size, :size] = np.rint(np.linalg.inv(basis) @ list(self.group) @ basis)
+        for move, linear in zip(self.group, linears, strict=True):
             images = [self.site_at(apply(move, vertex) for vertex in tile) for tile in self.tiles]
             maps[move] = linear, np.array(images, dtype=np.int64)
         return maps
@@ -316,6 +341,6 @@ class Lattice:
     def moved(self, move: Matrix, sites: NDArray[np.int64]) -> NDArray[np.int64]:
         """The images of an array of sites."""
         linear, images = self.site_maps[move]
-        result: NDArray[np.int64] = images[sites[:, 3]]
-        result[:, :3] += sites[:, :3] @ linear.T
+        result: NDArray[np.int64] = images[sites[:, -1]]
+        result[:, :-1] += sites[:, :-1] @ linear.T
         return result

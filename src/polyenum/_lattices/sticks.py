@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 from collections.abc import Iterable
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,16 @@ class Sticks(Lattice):
             if sticks.site_at(edge) is None:
                 sticks = dataclasses.replace(sticks, tiles=(*sticks.tiles, edge))
         return sticks
+
+    @cached_property
+    def graph(self) -> Lattice:
+        steps = {tuple(map(sub, a, b)) for ends in self.tiles for a, b in (ends, ends[::-1])}
+        shared = self.periods, self.generators, self.axes, self.most_order
+        points = Lattice(f"vertex of a {self.family}", (), 0, *shared, steps=tuple(sorted(steps)))
+        for end in itertools.chain(*self.tiles):
+            if points.site_at([end]) is None:
+                points = dataclasses.replace(points, tiles=(*points.tiles, (end,)))
+        return points
 
     @cached_property
     def numbers_in_cell(self) -> int:

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import cache
+from operator import mul
 from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from polyenum._checks.arguments import one_of
 
 Matrix = tuple[tuple[int, ...], ...]
 Group = frozenset[Matrix]
+
+MOST_SUBDIVIDED = 48  # moves in a group whose subgroups are listed; the next, of 384, has 1,659
 
 
 class _Spelled(StrEnum):
@@ -113,24 +120,25 @@ def apply(matrix: Matrix, point: tuple[int, ...]) -> tuple[int, ...]:
 def product(first: Matrix, second: Matrix) -> Matrix:
     """The move that does `second` and then `first`."""
     columns = tuple(zip(*second, strict=True))
-    return tuple(apply(columns, row) for row in first)
+    return tuple([tuple([sum(map(mul, row, column)) for column in columns]) for row in first])
 
 
+@cache
 def determinant(matrix: Matrix) -> int:
-    if not matrix:
-        return 1
-    return sum(
-        (-1) ** j * entry * determinant(tuple(row[:j] + row[j + 1 :] for row in matrix[1:]))
-        for j, entry in enumerate(matrix[0])
-    )
+    return round(float(np.linalg.det(matrix)))
 
 
 def generated(generators: Iterable[Matrix], dimension: int = 2) -> Group:
-    generators = list(generators)
-    group = {identity(dimension)}
-    while new := {product(a, b) for a in generators for b in group} - group:
+    generators, new = list(generators), {identity(dimension)}
+    group = set(new)
+    while new := {product(a, b) for a in generators for b in new} - group:
         group |= new
     return frozenset(group)
+
+
+def axis_dimension(group: Group) -> int:
+    """Of the points that every move leaves where they are."""
+    return sum(row[i] for move in group for i, row in enumerate(move)) // len(group)
 
 
 def identity_first(group: Group) -> list[Matrix]:
@@ -139,12 +147,43 @@ def identity_first(group: Group) -> list[Matrix]:
     return [one, *sorted(group - {one})]
 
 
+def products(group: Group) -> NDArray[np.uint8]:
+    """The multiplication table, with the moves numbered as in `identity_first`."""
+    moves = identity_first(group)
+    return np.array([[moves.index(product(a, b)) for b in moves] for a in moves], np.uint8)
+
+
+@cache
+def _stacked(group: Group) -> tuple[list[Matrix], NDArray[np.int64], NDArray[np.int64]]:
+    """The moves in order, as an array, and their inverses."""
+    moves = sorted(group)
+    return moves, np.array(moves), np.rint(np.linalg.inv(moves)).astype(np.int64)
+
+
+def _conjugated(subgroup: Group, group: Group) -> NDArray[np.intp]:
+    """A row for each move of the group, in order: the numbers of the subgroup seen through it."""
+    moves, array, inverses = _stacked(group)
+    digits = (2 * abs(array).max() + 1) ** np.arange(array[0].size, dtype=np.int64)[::-1]
+    images = array[:, None] @ np.array(list(subgroup)) @ inverses[:, None]
+    codes = images.reshape(len(moves), len(subgroup), -1) @ digits
+    return np.sort(np.searchsorted(array.reshape(len(moves), -1) @ digits, codes), axis=1)
+
+
 @cache
 def conjugates(subgroup: Group, group: Group) -> frozenset[Group]:
-    """The subgroups that are the same as this one, seen from another orientation."""
-    one = identity(len(next(iter(group))))
-    pairs = [(a, b) for a in group for b in group if product(a, b) == one]
-    return frozenset(frozenset(product(product(a, h), b) for h in subgroup) for a, b in pairs)
+    """The subgroups that are the same as this one, seen through each move of a group."""
+    whole = group if subgroup <= group else generated(group | subgroup, len(next(iter(group))))
+    moves = _stacked(whole)[0]
+    rows = zip(moves, _conjugated(subgroup, whole).tolist(), strict=True)
+    found = {tuple(row) for move, row in rows if move in group}
+    return frozenset(frozenset(moves[number] for number in row) for row in found)
+
+
+def normalizer(subgroup: Group, group: Group) -> list[Matrix]:
+    """The moves through which a subgroup is seen as itself."""
+    moves, rows = _stacked(group)[0], _conjugated(subgroup, group)
+    own = sorted(map(moves.index, subgroup))
+    return list(itertools.compress(moves, (rows == own).all(axis=1)))
 
 
 @cache

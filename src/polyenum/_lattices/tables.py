@@ -17,7 +17,7 @@ def description(lattice: Lattice) -> tuple[list[Any], list[Any], list[bool], int
     links = [
         [
             lattice.neighbours[cls],
-            lattice.sharing(cls, tile, 2) if lattice.dimension == 2 else (),
+            lattice.across_sides[cls],
             lattice.crossings[cls],
             *(lattice.sharing(cls, [vertex], 1) for vertex in tile),
         ]

@@ -40,11 +40,15 @@ def _touching_triangles(n: int) -> int:
     return next(p for p in itertools.count(3) if 2 * (p * (p - 6) // 12) + p >= n)
 
 
+def _shadow(n: int, shadows: int = 1) -> int:
+    """So many shadows of n cubes have n**(2/3) squares each, on average (Loomis and Whitney)."""
+    return next(squares for squares in itertools.count() if squares**3 >= shadows**3 * n * n)
+
+
 def _touching_cubes(n: int) -> int:
-    # Some shadow has n**(2/3) squares (Loomis and Whitney). An empty cell touches each of its
-    # columns at both ends, and one lies in each column beside it.
-    shadow = next(squares for squares in range(1, n + 1) if squares**3 >= n * n)
-    return 2 * shadow + _touching_squares(shadow)
+    # An empty cell touches each column of the largest shadow at both ends, and one lies in each
+    # column beside it.
+    return 2 * _shadow(n) + _touching_squares(_shadow(n))
 
 
 # How cells meet, which is all that the theorems ask: the vertices of a cell, the cells at each
@@ -61,6 +65,7 @@ _LEAST_PERIMETER: dict[Mesh, Callable[[int], int]] = {
     _KINGS: _around_squares,
     _HEXAGONS: _around_hexagons,
     _TRIANGLES: _around_triangles,
+    _CUBES: lambda n: 2 * _shadow(n, 3),
 }
 # The fewest edges of a grid that lead out of n vertices: the perimeter of tiles of the dual grid.
 _LEAST_LEAVING: dict[Mesh, Callable[[int], int]] = {
@@ -99,7 +104,7 @@ def sides(lattice: Lattice, order: int) -> range:
 
 def tree_perimeter(lattice: Lattice, order: int) -> int:
     """Of tiles that share a side just `order - 1` times."""
-    return len(lattice.tiles[0]) * order - 2 * (order - 1)
+    return len(lattice.across_sides[0]) * order - 2 * (order - 1)
 
 
 def perimeters(lattice: Lattice, order: int) -> range:
@@ -113,7 +118,7 @@ def least_perimeter(lattice: Lattice, order: int, holes: int) -> int:
     """Each hole has at least a tile's sides, and the outline encloses the holes too."""
     enclosed = order + holes  # or more; one more triangle can shorten an outline, but two cannot
     outline = min(_least(_LEAST_PERIMETER, lattice, enclosed + more) for more in (0, 1))
-    return outline + holes * len(lattice.tiles[0])
+    return outline + holes * len(lattice.across_sides[0])
 
 
 def _most_sticks(lattice: Lattice, vertices: int) -> int:

@@ -156,7 +156,7 @@ def _relations(lattice: Lattice, order: int) -> Iterator[Relation]:
     elif lattice.contact == 1 or len(lattice.tiles[0]) == 6:
         # Tiles that share a corner are joined, so those around a hole make a cycle.
         yield ("is_tree", "holes"), lambda tree, holes: not (tree and holes)
-    if lattice.contact == 2:
+    if lattice.joins_by_sides:
         of_tree = extremes.tree_perimeter(lattice, order)
         yield ("is_tree", "perimeter"), lambda tree, perimeter: tree == (perimeter == of_tree)
         yield ("site_perimeter", "perimeter"), lambda sites, perimeter: sites <= perimeter

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from polyenum._checks.arguments import one_of, truth, whole_number
 from polyenum._lattices import SQUARE, CellType, Lattice
 from polyenum._lattices.symmetry import (
+    MOST_SUBDIVIDED,
     AnySymmetry,
     Group,
     HexSymmetry,
@@ -79,10 +80,13 @@ class Property(Generic[Value]):
         *,
         values: Callable[[Lattice, int], Iterable[int]] = lambda *_: (False, True),
         searches: bool = False,
+        counted: bool = False,
     ) -> None:
         self.type: type[Value] = value_type
         self.__doc__ = doc
-        self.applies = applies  # to a family
+        # To a family. A `counted` property can be found without holding a shape.
+        self.applies: Callable[[Lattice], bool]
+        self.applies = lambda on: (counted or on.is_listed) and applies(on)
         self.values = values  # all that shapes of an order can have, as the kernels number them
         self.searches = searches  # it may take long on a large shape, so it must be stoppable
 
@@ -167,10 +171,6 @@ def _crossing(lattice: Lattice) -> bool:
     return any(lattice.crossings)
 
 
-def _planar(lattice: Lattice) -> bool:
-    return lattice.dimension == 2 and not _crossing(lattice)
-
-
 class Measurable:
     """Gives a shape its attributes and a catalog its columns."""
 
@@ -183,14 +183,15 @@ class Measurable:
     )
     perimeter = Property(
         int,
-        "The edges between a cell and a gap, holes included.",
-        _flat_tiles,
+        "The edges or faces between a cell and a gap, holes included.",
+        lambda on: on.cell_type is not CellType.STICK,
         values=extremes.perimeters,
+        counted=True,
     )
     holes = Property(
         int,
-        "The number of enclosed regions; gaps join only by edges.",
-        _planar,
+        "The number of enclosed regions; gaps join only by edges, or in a solid by faces.",
+        lambda on: not _crossing(on),
         values=extremes.holes,
     )
     symmetry = Property[AnySymmetry](
@@ -200,15 +201,21 @@ class Measurable:
         values=lambda on, _: range(len(on.symmetry_classes)),
     )
     symmetry_order = Property(
-        int, "The number of moves that leave the shape as it is.", values=extremes.symmetry_orders
+        int,
+        "The number of moves that leave the shape as it is.",
+        lambda on: len(on.group) <= MOST_SUBDIVIDED,
+        values=extremes.symmetry_orders,
+        counted=True,
     )
-    is_chiral = Property(bool, "Whether the shape differs from its mirror image.")
+    is_chiral = Property(bool, "Whether the shape differs from its mirror image.", counted=True)
     is_convex = Property(
         bool,
         "Whether every row and every column is one run.",
         lambda on: _boxed(on) and _flat_tiles(on),
     )
-    is_tree = Property(bool, "Whether the graph of the cells, or of sticks' vertices, is a tree.")
+    is_tree = Property(
+        bool, "Whether the graph of the cells, or of sticks' vertices, is a tree.", counted=True
+    )
     is_snake = Property(bool, "Whether the graph of the cells, or of sticks' vertices, is a path.")
     is_traversable = Property(
         bool,

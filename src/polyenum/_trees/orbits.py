@@ -19,7 +19,12 @@ from polyenum._running import Control, new_control
 from polyenum._running.shares import MOST_SHARES, NODES_EACH, WHOLE_TREE, Share, divide
 from polyenum._trees.quotient import joints, placements, quotient, views
 
-MOST_ORDERS = {2: 76, 3: 40}  # by dimension: the graph of orbits fills a ball of that radius
+MOST_ORDERS = {
+    2: 76,
+    3: 40,
+    4: 24,
+    5: 20,
+}  # by dimension: the graph of orbits fills a ball of that radius
 BATCH = 1 << 20  # bytes of records that the kernel hands over at a time: they stay in the cache
 COUNTED = 30_000  # nodes, past which the size of a tree is extrapolated
 SHARE = 2_000_000  # nodes in a task, until there are the most shares
@@ -39,6 +44,7 @@ class OrbitTree:
     order: int  # the most cells
     box: tuple[int, ...] | None  # the rising sides of a box that a record must fit, if turned
     hereditary: str | None  # "is_tree" or "is_snake", if only such shapes are grown
+    most_cycles: int | None = None  # if shapes are counted by their cycles
 
     @classmethod
     def each(cls, lattice: Lattice, group: Group, order: int, filters: Filters) -> list[OrbitTree]:
@@ -56,7 +62,7 @@ class OrbitTree:
         # The box of a checkered record leans, so it is not the one that filters speak of.
         limits = box if min(sides) < order and not lattice.leans else None, hereditary
         return [
-            cls(lattice, tuple(sorted(group)), placement, order, *limits)
+            cls(lattice, tuple(sorted(group)), placement, order, *limits, 0 if hereditary else None)
             for placement in range(len(placements(lattice, group)))
         ]
 
@@ -69,20 +75,29 @@ class OrbitTree:
     def placed(self) -> tuple[Lattice, Group, int, int]:
         return self.lattice, frozenset(self.moves), self.placement, self.order
 
+    def may_have(self, orders: range) -> bool:
+        """False if the sizes of its orbits add up to none of the orders."""
+        divisor = int(np.gcd.reduce(quotient(*self.placed)[0].sizes))
+        return divisor > 0 and any(order % divisor == 0 for order in orders)
+
     def _views(self, rivals: tuple[Matrix, ...]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
         return views(*self.placed, (identity(self.lattice.dimension), *rivals))
 
-    def _walker(self, order: int) -> _orbits.Walker:
+    def _walker(self, order: int, by_cycles: NDArray[np.uint64] | None = None) -> _orbits.Walker:
         graph, first = quotient(*self.placed)
         walker = _orbits.Walker(*graph, order)
         if self.box:
             walker.keep_in_box(self._views(())[1][0], self.box)
-        if self.hereditary:
+        if self.most_cycles is not None:
             # Sticks make a path just when their own graph of neighbours is one.
             snakes = self.hereditary == "is_snake"
             by_class = joints(self.lattice, self.lattice.cell_type is CellType.STICK and not snakes)
-            walker.keep_to_trees(by_class[first[:, 3]], snakes)
+            counts = self._no_counts() if by_cycles is None else by_cycles
+            walker.count_cycles(by_class[first[:, -1]], snakes, counts)
         return walker
+
+    def _no_counts(self) -> NDArray[np.uint64]:
+        return np.zeros((self.order + 1, 1 + (self.most_cycles or 0)), np.uint64)
 
     def _nodes(self) -> float:
         """About how many: counted for shapes of fewer cells, then extrapolated."""
@@ -109,6 +124,12 @@ class OrbitTree:
     def count(self, share: Share, control: Control) -> list[int]:
         """The shapes of each order from 0."""
         return self._walker(self.order).walk(*share, control)
+
+    def count_by_cycles(self, share: Share, control: Control) -> NDArray[np.uint64]:
+        """The shapes of each order and each number of cycles, from 0."""
+        counts = self._no_counts()
+        self._walker(self.order, counts).walk(*share, control)
+        return counts
 
     def visit(
         self,

@@ -36,7 +36,7 @@ _CELLS_ARE_EDGES = {CellType.TILE: False, CellType.STICK: True}
 
 
 def has_grid(lattice: Lattice) -> bool:
-    return lattice.cell_type in _CELLS_ARE_EDGES
+    return lattice.dimension == 2
 
 
 def cells_are_edges(lattice: Lattice) -> bool:

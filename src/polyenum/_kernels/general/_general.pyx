@@ -22,7 +22,7 @@ from polyenum._kernels.general.count cimport (
 from polyenum._kernels.general.coords cimport LANES
 from polyenum._kernels.general.lattice cimport (
     AROUND, MOST_CLASSES, MOST_LINKS, MOST_MOVES, MOST_SUBGROUPS, MOST_VERTICES, NEIGHBOURS,
-    Lattice, Polyform, Site, as_site, read_polyform,
+    SIDES, Lattice, Polyform, Site, as_site, read_polyform,
 )
 from polyenum._kernels.general.properties cimport find_measure
 from polyenum._kernels.general.region cimport Region, make_region
@@ -43,7 +43,7 @@ cdef class Tables:
                 or any([len(sites) > MOST_LINKS for lists in links for sites in lists])):
             raise ValueError("the lattice is too large for the kernel's tables")
         lattice.classes, lattice.vertices, lattice.moves = len(links), vertices, len(moves)
-        lattice.leans = leans
+        lattice.leans, lattice.is_solid = leans, any([site[2] for site in links[0][SIDES]])
         for cls in range(lattice.classes):
             lattice.diagonal[cls] = diagonal[cls]
             for which in range(AROUND + vertices):

@@ -48,6 +48,7 @@ cdef struct Lattice:
     int classes  # of cells, which differ by more than a translation
     int vertices  # of a cell; 2 for a stick
     bint leans  # a site is the square in column 2 x + y + class, as on a chessboard
+    bint is_solid  # some side leads out of the plane
     int degree  # the most neighbours of a cell
     int moves  # in its full group
     int[MOST_CLASSES] diagonal  # whether the class is a diagonal stick

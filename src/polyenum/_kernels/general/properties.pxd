@@ -5,7 +5,7 @@
 
 from libc.limits cimport INT_MAX, INT_MIN
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport calloc, free, malloc
 
 from polyenum._kernels.common.collector cimport Measure
 from polyenum._kernels.common.hamilton cimport has_hamiltonian_path
@@ -75,7 +75,10 @@ cdef inline int measure_depth(const Polyform* form) noexcept nogil:
 
 
 cdef inline int measure_perimeter(const Polyform* form) noexcept nogil:
-    return form.size * form.lattice.vertices - total_links(form, SIDES)
+    cdef int i, sides = 0
+    for i in range(form.size):
+        sides += form.lattice.lengths[form.sites[i].cls][SIDES]
+    return sides - total_links(form, SIDES)
 
 
 cdef inline int first_neighbour(const Polyform* form, Site site) noexcept nogil:
@@ -101,7 +104,54 @@ cdef inline int measure_site_perimeter(const Polyform* form) noexcept nogil:
     return found
 
 
+cdef inline int count_cavities(const Polyform* form) noexcept nogil:
+    """Flood each part of the gaps in a solid's box. A cavity is one that never reaches its edge."""
+    cdef int width = form.box.width, height = form.box.height, depth = form.box.depth
+    cdef int start, k, index, waiting, total = sites_in_box(form), found = 0
+    cdef bint is_open
+    cdef Site site, other
+    if min(width, height, depth) < 3:
+        return 0
+    cdef int* stack = <int*>calloc(total, sizeof(int) + 1)
+    if stack == NULL:
+        return -1
+    cdef char* seen = <char*>(stack + total)
+    for start in range(total):
+        if seen[start] or form.bits[start >> 3] >> (start & 7) & 1:
+            continue
+        stack[0], seen[start], waiting, is_open = start, True, 1, False
+        while waiting:
+            waiting -= 1
+            index = stack[waiting]
+            site = Site(index % width, index // width % height, index // width // height, 0)
+            for k in range(form.lattice.lengths[0][SIDES]):
+                other = follow(site, form.lattice.links[0][SIDES][k])
+                index = (other.z * height + other.y) * width + other.x
+                if not (0 <= other.x < width and 0 <= other.y < height and 0 <= other.z < depth):
+                    is_open = True
+                elif not seen[index] and index_of(form, other) < 0:
+                    stack[waiting], seen[index], waiting = index, True, waiting + 1
+        found += not is_open
+    free(stack)
+    return found
+
+
+cdef inline bint may_enclose(const Polyform* form) noexcept nogil:
+    """Whether some gap has cells on its three lower sides, as the first of a cavity has."""
+    cdef int i
+    cdef Site site
+    for i in range(form.size):
+        site = form.sites[i]
+        if (index_of(form, Site(site.x + 1, site.y - 1, site.z, 0)) >= 0
+                and index_of(form, Site(site.x + 1, site.y, site.z - 1, 0)) >= 0
+                and index_of(form, Site(site.x + 1, site.y, site.z, 0)) < 0):
+            return True
+    return False
+
+
 cdef inline int measure_holes(const Polyform* form) noexcept nogil:
+    if form.lattice.is_solid:
+        return count_cavities(form) if may_enclose(form) else 0
     # Euler's formula. Tiles are faces, and sticks are edges with no face.
     if of_sticks(form):
         return 1 - count_vertices(form) + form.size

@@ -5,7 +5,7 @@ Each part opens with its idea and invariants. The tables are those of _trees/quo
 
 cimport cython
 from cpython.ref cimport PyObject
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
@@ -53,8 +53,13 @@ cdef class Walker:
         self.search.limited, self.search.limits.extents = True, <const Extent*>&extents[0, 0]
         self.search.limits.most_sides = sorted(most_sides)
 
-    def keep_to_trees(self, const uint8_t[:, ::1] joints, bint snakes):
-        self.borrowed.append(joints)
+    def count_cycles(self, const uint8_t[:, ::1] joints, bint snakes, uint64_t[:, ::1] counts):
+        """Add each shape to `counts` by size and cycles, and grow none that has no column there."""
+        if counts.shape[0] <= self.search.order:
+            raise ValueError("too few rows")
+        self.borrowed += [joints, counts]
+        self.search.limits.by_cycles = &counts[0, 0]
+        self.search.limits.most_cycles = counts.shape[1] - 1
         self.search.limited, self.search.limits.joints = True, &joints[0, 0]
         self.search.limits.neighbours, self.search.limits.snakes = joints.shape[1], snakes
 

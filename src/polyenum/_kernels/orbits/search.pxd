@@ -7,8 +7,8 @@
 # whole part onto itself. These moves generate a subgroup, `joined`, and there is one part for each
 # of its cosets.
 #
-# Every part of a tree is a tree, so a search for trees keeps to sets of orbits in which the cells
-# less the joins are as many as the parts. Cells meet at *joints*, and k cells at one make k - 1
+# The cycles of a set of orbits are its joins, less its cells, plus its parts. They never fall as it
+# grows, so a limit on them cuts branches. Cells meet at *joints*, and k cells at one make k - 1
 # joins. A joint is a pair of neighbours, or for sticks a vertex.
 #
 # Invariant: `role` is CLOSED for every orbit before the root and for every orbit that has been in
@@ -36,7 +36,10 @@ cdef enum:
 cdef struct Limits:  # those that, once broken, stay broken
     const Extent* extents  # of each orbit, or NULL if the box has no limit
     int[3] most_sides  # of the box, in rising order
-    const uint8_t* joints  # by orbit and neighbour, where they meet; NULL unless trees are wanted
+    const uint8_t* joints  # by orbit and neighbour, where they meet; NULL unless cycles matter
+    int most_cycles
+    int cycles  # of the child that was last tried
+    uint64_t* by_cycles  # the counts by size and cycles
     int neighbours  # the first links of an orbit; the others are moves that leave its cell alone
     bint snakes  # no cell may have three neighbours
     Extent[MOST_SYMMETRIC + 1] extent  # of the node's ancestor at each depth
@@ -144,7 +147,8 @@ cdef inline bint within_limits(OrbitSearch* search, int orbit, int depth, int si
     if limits.joints == NULL:
         return True
     limits.joins[depth] = limits.joins[depth - 1] + search.sizes[orbit] * new_joins(search, orbit)
-    if limits.joins[depth] != ONE_JOIN * (size - search.group.cosets[joined]):
+    limits.cycles = limits.joins[depth] // ONE_JOIN - size + search.group.cosets[joined]
+    if limits.cycles > limits.most_cycles:
         return False
     if not limits.snakes:
         return True
@@ -202,6 +206,9 @@ cdef inline int grow(OrbitSearch* search, const Mode* mode, int depth, int size,
             search.taken[depth - 1] = orbit
         if new_joined == whole and reports(&search.dealer, depth):
             search.counts[new_size] += 1
+            if Mode is Watched and search.limits.joints != NULL:
+                k = new_size * (search.limits.most_cycles + 1) + search.limits.cycles
+                search.limits.by_cycles[k] += 1
             if Mode is Watched and new_size >= search.least_drawn:
                 offer(&search.canvas, search.taken, depth, new_size)
         if new_size + search.least_size > search.order:
@@ -222,7 +229,7 @@ cdef inline int grow(OrbitSearch* search, const Mode* mode, int depth, int size,
 cdef inline int last_root(OrbitSearch* search, int orbits) noexcept nogil:
     """Every symmetry of a tree keeps its centre, so a tree has an orbit that is in one part."""
     cdef int orbit = orbits - 1
-    if search.limits.joints != NULL:
+    if search.limits.joints != NULL and search.limits.most_cycles == 0:
         while orbit >= 0 and join(search, orbit, 0) != search.group.whole:
             orbit -= 1
     return orbit

@@ -1,0 +1,71 @@
+# Tells which dark sets are images of each other, so that the top levels of a walk can be merged.
+#
+# A move is given as a *view*: the linear map from a position to the number of its image. The key of
+# a set is the least, over the views, of its sorted numbers less the first. Most views need not be
+# tried, since the set's third moment turns with it, and only those that give that vector the least
+# number can win.
+#
+# Cost: a dot product for each view, and a sort for each that ties. Arithmetic on the moment may
+# wrap round, as any function of its image will do.
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcmp, memcpy
+
+from polyenum._kernels.sublattice.graph cimport AXES, MOST_DARK, DarkSet, dot
+
+
+cdef struct Views:
+    int count
+    const int64_t* maps  # AXES numbers each
+    const uint8_t* classes  # by view, the image of each class
+
+
+cdef inline uint64_t seen_as(const Views* views, int view, const uint64_t* vector) noexcept nogil:
+    cdef const uint64_t* row = <const uint64_t*>views.maps + view * AXES
+    return (row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2] + row[3] * vector[3]
+            + row[4] * vector[4])
+
+
+cdef inline void write_view(const Views* views, int view, const DarkSet* dark, int size,
+                            int64_t* key) noexcept nogil:
+    """The class of the first cell, and then the sorted numbers of the others from it."""
+    cdef int i, j, first = 0
+    cdef int64_t number
+    for i in range(size):
+        number, j = dot(views.maps + view * AXES, dark.cell[i].place.position), i
+        while j and key[j - 1] > number:
+            key[j], j = key[j - 1], j - 1
+        key[j], first = number, first if j else i
+    for i in range(1, size):
+        key[i] -= key[0]
+    key[0] = views.classes[view * dark.graph.classes + dark.cell[first].place.cls]
+
+
+cdef inline int write_key(const Views* views, const DarkSet* dark, int size,
+                          int64_t* key) noexcept nogil:
+    """Return how many different images the set has."""
+    cdef int64_t[AXES] total = [0, 0, 0, 0, 0]
+    cdef uint64_t[AXES] moment = [0, 0, 0, 0, 0]
+    cdef int64_t[MOST_DARK] other
+    cdef uint64_t far, least = ~<uint64_t>0
+    cdef int i, j, axis, verdict, symmetries = 0
+    for i in range(size):
+        for axis in range(AXES):
+            total[axis] += dark.cell[i].place.position[axis]
+    for i in range(size):
+        far = size * dark.cell[i].norm - 2 * dot(dark.cell[i].place.dual, total)
+        for j in range(size):
+            far += dark.cell[j].norm
+        for axis in range(AXES):
+            moment[axis] += far * (size * dark.cell[i].place.position[axis] - total[axis])
+    for i in range(views.count):
+        least = min(least, seen_as(views, i, moment))
+    for i in range(views.count):
+        if seen_as(views, i, moment) == least:
+            write_view(views, i, dark, size, other)
+            verdict = memcmp(other, key, 8 * size) if symmetries else -1
+            if verdict < 0:
+                memcpy(key, other, 8 * size)
+                symmetries = 0
+            symmetries += verdict <= 0
+    return views.count // symmetries
