@@ -11,6 +11,7 @@ from polyenum._checks.errors import ShapeError
 from polyenum._counting import count, counts, symmetric_counts, tally
 from polyenum._files.loading import load
 from polyenum._files.saving import save
+from polyenum._lattices import Family
 from polyenum._lattices.symmetry import HexSymmetry, Kind, Symmetry
 from polyenum._listing import batches, catalog, classify, generate, missing, repeats, sample
 from polyenum._named import PENTOMINOES, SOMA, TETROMINOES
@@ -29,6 +30,7 @@ __all__ = [
     "Catalog",
     "Chain",
     "Degree",
+    "Family",
     "HexSymmetry",
     "Kind",
     "NoCrossing",

@@ -12,7 +12,7 @@ from polyenum._checks.arguments import integer, one_of
 from polyenum._counting.burnside import CountQuery
 from polyenum._counting.methods import METHODS, choose, run
 from polyenum._counting.plan import Tally
-from polyenum._lattices import counted_lattice
+from polyenum._lattices import FamilyLike, counted_lattice
 from polyenum._lattices.symmetry import AnySymmetry
 from polyenum._properties.table import (
     PROPERTIES,
@@ -30,7 +30,7 @@ def count(
     order: int,
     kind: str = "free",
     *,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     method: str = "auto",
@@ -44,7 +44,7 @@ def count(
     Args:
         order: The number of cells.
         kind: Which moves make two shapes the same.
-        family: The family of shapes.
+        family: The name of the family of shapes, or a `Family`.
         workers: The number of threads; by default, one for each CPU that the process may use.
             With an executor, the most tasks that it is given at once.
         progress: Whether to show a bar; by default, for long work in a terminal or a notebook.
@@ -71,7 +71,7 @@ def counts(
     order: int,
     kind: str = "free",
     *,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     method: str = "auto",
@@ -97,7 +97,7 @@ def symmetric_counts(
     order: int,
     symmetry: str,
     *,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     method: str = "auto",
@@ -133,7 +133,7 @@ def tally(
     kind: str = "free",
     *,
     by: str | Iterable[str],
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     method: str = "auto",
@@ -172,7 +172,7 @@ def _tallies(
     call: str,
     order: int,
     kind: str,
-    family: str,
+    family: FamilyLike,
     method: str,
     keywords: Mapping[str, Any],
     runner: Runner,
@@ -190,7 +190,7 @@ def _tallies(
             "call": call,
             "order": order,
             "kind": query.kind,
-            "family": lattice.family,
+            "family": lattice.stored,
             "method": method,
             "filters": {
                 name: property_of(lattice, name).spell(each) for name, each in query.filters

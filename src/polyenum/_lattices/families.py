@@ -4,7 +4,6 @@ import dataclasses
 import itertools
 import math
 
-from polyenum._checks.arguments import one_of
 from polyenum._lattices.checkered import Checkered
 from polyenum._lattices.lattice import Lattice
 from polyenum._lattices.sticks import Sticks
@@ -128,17 +127,3 @@ ONLY_COUNTED = {
         ),
     ]
 }
-
-
-def counted_lattice(family: str) -> Lattice:
-    every = FAMILIES | ONLY_COUNTED
-    return every[one_of("family", family, every)]
-
-
-def lattice_of(family: str) -> Lattice:
-    """Of a family whose shapes can be held."""
-    if not (lattice := counted_lattice(family)).is_listed:
-        raise ValueError(
-            f"a {lattice.family} is counted, but not listed or drawn; use count, counts or tally"
-        )
-    return lattice

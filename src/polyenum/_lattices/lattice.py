@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from operator import add, mul, sub
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,9 @@ from polyenum._lattices.symmetry import (
     product,
 )
 
+if TYPE_CHECKING:
+    from polyenum._lattices.family import FamilyLike
+
 Point = tuple[int, ...]
 # A place for a cell: (x, y, z) steps of the periods, and the class of the cell. Lattices of more
 # dimensions have more steps, but their sites reach only the code that counts.
@@ -40,6 +44,20 @@ Site = tuple[int, int, int, int]
 Cell = tuple[Any, ...]
 
 MOST_COORDINATE = 10**9
+FINE = 12  # the centre of every symmetry lies on this division of the periods
+MOST_SEARCHED = 36
+
+
+def searchable_order(neighbours: Sequence[Sequence[Site]]) -> int:
+    """An order whose fixed shapes are sure to number under 2**63. Those that hold a given cell are
+    no more than the subtrees round a vertex of a tree of the same degree."""
+    branches = max(3, *map(len, neighbours)) - 1
+
+    def fits(n: int) -> bool:
+        rooted = (branches + 1) * math.comb(branches * n + 1, n - 1) // (branches * n + 1)
+        return len(neighbours) * rooted < n << 63
+
+    return max(filter(fits, range(1, MOST_SEARCHED + 1)))
 
 
 class CellType(Enum):
@@ -70,6 +88,7 @@ class Lattice:
     picture: str | None = None
     steps: tuple[Point, ...] = ()  # if given, cells are joined by these shifts, and not by contact
     is_listed: bool = True  # if not, its shapes are only counted
+    description: str | None = None  # of a user's own family, as one line of JSON
 
     margin: ClassVar[int] = 0  # the places along a side of a record's box, less its length
     leans: ClassVar[bool] = False  # whether a record's box is slanted against the shape's own
@@ -78,9 +97,21 @@ class Lattice:
         return f"<lattice of {self.family}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from polyenum._lattices.families import counted_lattice
+        from polyenum._lattices.family import counted_lattice
 
-        return counted_lattice, (self.family,)
+        return counted_lattice, (self.stored,)
+
+    @property
+    def stored(self) -> str:
+        """What a file, a pickle or a task's name holds, and `lattice_of` takes."""
+        return self.description or self.family
+
+    @property
+    def public(self) -> FamilyLike:
+        """What users see as the family of a shape."""
+        from polyenum._lattices.family import Family
+
+        return Family._of(self) if self.description else self.family
 
     @property
     def dimension(self) -> int:
@@ -97,7 +128,8 @@ class Lattice:
     @cached_property
     def has_box(self) -> bool:
         """Whether its moves keep the axes, so that shapes have a width and a height."""
-        return all(sum(map(abs, row)) == 1 for move in self.generators for row in move)
+        keeps_axes = all(sum(map(abs, row)) == 1 for move in self.generators for row in move)
+        return keeps_axes and not self.steps
 
     def is_dark(self, site: Site) -> bool:
         """Cells that have no colour are not dark."""
@@ -208,8 +240,23 @@ class Lattice:
         return point
 
     @cached_property
+    def middles(self) -> NDArray[np.int64]:
+        """A point of each class's cell, in FINE units of the periods, which moves map exactly."""
+        middles = np.zeros((self.classes, max(3, self.dimension)), np.int64)
+        means = np.mean(self.tiles, axis=1) @ np.linalg.inv(self.periods)
+        middles[:, : self.dimension] = np.rint(FINE * means)
+        return middles
+
+    @cached_property
+    def _span(self) -> int:
+        """No two cells that touch are more periods apart."""
+        return 2
+
+    @cached_property
     def _near_origin(self) -> dict[Site, tuple[Point, ...]]:
-        steps = [range(-2, 3)] * self.dimension + [range(1)] * (3 - self.dimension)
+        steps = [range(-self._span, self._span + 1)] * self.dimension + [range(1)] * (
+            3 - self.dimension
+        )
         sites: Iterable[Any] = itertools.product(*steps, range(self.classes))
         return {site: self.vertices(site) for site in sites}
 

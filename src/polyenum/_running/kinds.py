@@ -73,7 +73,7 @@ def digest(*values: Any) -> str:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Lattice):
-        return value.family
+        return value.stored
     if isinstance(value, Digested):
         return value.digest
     if dataclasses.is_dataclass(value):

@@ -26,7 +26,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._lattices import Lattice
+from polyenum._lattices import FINE, Lattice
 from polyenum._lattices.symmetry import (
     Group,
     Matrix,
@@ -37,7 +37,6 @@ from polyenum._lattices.symmetry import (
 )
 
 Array = NDArray[np.int64]
-FINE = 12  # the centre of every symmetry lies on this division of the periods
 
 
 class Quotient(NamedTuple):
@@ -59,23 +58,30 @@ def _points(ranges: Sequence[range]) -> Array:
     return points
 
 
-def _shifts(lattice: Lattice, group: Group, centres: Array) -> Array:
+def _affine(lattice: Lattice, moves: Sequence[Matrix]) -> tuple[Array, Array]:
+    """Each move's matrix on positions, and what it then adds, in FINE units."""
+    linear = np.array([lattice.site_maps[move][0] for move in moves])
+    first, middles = np.array([lattice.site_maps[move][1][0] for move in moves]), lattice.middles
+    return linear, FINE * first[:, :-1] + middles[first[:, -1]] - linear @ middles[0]
+
+
+def _shifts(linear: Array, offsets: Array, centres: Array) -> Array:
     """For each centre, the shifts that make the moves keep it, one after another in a row."""
-    linear = np.array([lattice.site_maps[move][0] for move in identity_first(group)])
-    shifts = centres[:, None] - np.einsum("gij,cj->cgi", linear, centres)
+    shifts = centres[:, None] - np.einsum("gij,cj->cgi", linear, centres) - offsets
     return np.array(shifts).reshape(len(centres), -1)
 
 
 @cache
 def _placed(lattice: Lattice, group: Group) -> tuple[list[tuple[Array, Array]], dict[bytes, int]]:
     """The placements, and the number of the one that each row of shifts is a translate of."""
+    linear, offsets = _affine(lattice, identity_first(group))
     # Moves that only swap and reverse the periods have their centres at halves of them.
-    halves = all((abs(lattice.site_maps[move][0]).sum(axis=1) == 1).all() for move in group)
+    halves = (abs(linear).sum(axis=1) == 1).all() and not offsets.any()
     centres = _points([range(0, FINE, FINE // 2 if halves else 1)] * lattice.dimension)
-    shifts = _shifts(lattice, group, centres)
+    shifts = _shifts(linear, offsets, centres)
     whole = (shifts % FINE == 0).all(axis=1)
     slides = _points([range(-1, 2) if halves else range(-2, 3)] * lattice.dimension)
-    steps = _shifts(lattice, group, slides)
+    steps = _shifts(linear, 0 * offsets, slides)
     numbers: dict[bytes, int] = {}
     found: list[tuple[Array, Array]] = []
     for centre, shift in zip(centres[whole], shifts[whole] // FINE, strict=True):
@@ -86,7 +92,8 @@ def _placed(lattice: Lattice, group: Group) -> tuple[list[tuple[Array, Array]], 
 
 
 def placements(lattice: Lattice, group: Group) -> list[tuple[Array, Array]]:
-    """Each way to place the group: a centre, in FINE units, and the shift after each move."""
+    """Each way to place the group: a centre, in FINE units, and the shift after each move.
+    There is none if the group holds a glide."""
     return _placed(lattice, group)[0]
 
 
@@ -94,9 +101,7 @@ def placements(lattice: Lattice, group: Group) -> list[tuple[Array, Array]]:
 def geometry(lattice: Lattice) -> tuple[Array, Array, int]:
     """The middle of each class's cell in FINE units, a metric that every move keeps, and the
     square of the longest step between neighbours."""
-    middles = np.zeros((lattice.classes, max(3, lattice.dimension)), np.int64)
-    means = np.mean(lattice.tiles, axis=1) @ np.linalg.inv(lattice.periods)
-    middles[:, : lattice.dimension] = np.rint(FINE * means)
+    middles = lattice.middles
     linear = np.array([linear for linear, _ in lattice.site_maps.values()])
     metric = np.einsum("gki,gkj->ij", linear, linear)
     metric //= np.gcd.reduce(metric, None)
@@ -111,14 +116,12 @@ def geometry(lattice: Lattice) -> tuple[Array, Array, int]:
 @cache
 def alike_placements(lattice: Lattice, group: Group) -> dict[int, int]:
     """The first of each set of placements that the lattice's moves exchange, and their number."""
-    middles = geometry(lattice)[0]
-    maps = [lattice.site_maps[move] for move in normalizer(group, lattice.group)]
-    linear, first = np.array([each for each, _ in maps]), np.array([own[0] for _, own in maps])
-    shifts = FINE * first[:, :-1] + middles[first[:, -1]] - linear @ middles[0]
+    own = _affine(lattice, identity_first(group))
+    linear, shifts = _affine(lattice, normalizer(group, lattice.group))
     numbers, found = _placed(lattice, group)[1], {}
     for number, (centre, _) in enumerate(placements(lattice, group)):
         images = np.unique((linear @ centre + shifts) % FINE, axis=0)
-        alike = {numbers[row.tobytes()] for row in _shifts(lattice, group, images) // FINE}
+        alike = {numbers[row.tobytes()] for row in _shifts(*own, images) // FINE}
         if number == min(alike):
             found[number] = len(alike)
     return found

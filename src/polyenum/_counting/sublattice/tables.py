@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._lattices import Lattice
+from polyenum._lattices import FINE, Lattice
 from polyenum._lattices.symmetry import Group, identity_first, normalizer, products
-from polyenum._trees.quotient import FINE, geometry, orbits_by_slide, placements
+from polyenum._trees.quotient import geometry, orbits_by_slide, placements
 
 Array = NDArray[np.int64]
 AXES = 5
@@ -173,7 +173,7 @@ class Tables:
         """The moves that take such sets to such sets."""
         graph = self.graph
         maps = [graph.site_maps[move] for move in normalizer(group, graph.group)]
-        digits = (1 << 60 // graph.dimension) ** np.arange(graph.dimension, dtype=np.int64)
+        digits = (1 << 55 // graph.dimension) ** np.arange(graph.dimension, dtype=np.int64)
         self.views = np.zeros((len(maps), AXES), np.int64)
         linear = np.array([linear[: graph.dimension] for linear, _ in maps])
         self.views[:, : linear.shape[2]] = digits @ linear

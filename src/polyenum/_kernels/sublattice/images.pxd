@@ -11,7 +11,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from polyenum._kernels.sublattice.graph cimport AXES, MOST_DARK, DarkSet, dot
+from polyenum._kernels.sublattice.graph cimport AXES, MOST_DARK, DarkSet, Place, dot
 
 
 cdef struct Views:
@@ -28,17 +28,20 @@ cdef inline uint64_t seen_as(const Views* views, int view, const uint64_t* vecto
 
 cdef inline void write_view(const Views* views, int view, const DarkSet* dark, int size,
                             int64_t* key) noexcept nogil:
-    """The class of the first cell, and then the sorted numbers of the others from it."""
-    cdef int i, j, first = 0
+    """The sorted numbers of the cells, from the first. The low byte of each is its class."""
+    cdef const Place* place
+    cdef int i, j
     cdef int64_t number
     for i in range(size):
-        number, j = dot(views.maps + view * AXES, dark.cell[i].place.position), i
+        place = &dark.cell[i].place
+        j = i
+        number = (256 * dot(views.maps + view * AXES, place.position)
+                  + views.classes[view * dark.graph.classes + place.cls])
         while j and key[j - 1] > number:
             key[j], j = key[j - 1], j - 1
-        key[j], first = number, first if j else i
-    for i in range(1, size):
-        key[i] -= key[0]
-    key[0] = views.classes[view * dark.graph.classes + dark.cell[first].place.cls]
+        key[j] = number
+    for i in range(size - 1, -1, -1):
+        key[i] -= key[0] & ~255
 
 
 cdef inline int write_key(const Views* views, const DarkSet* dark, int size,
