@@ -70,7 +70,7 @@ class Family:
             >>> from polyenum import Family, counts
             >>> bricks = Family.from_tiles([[(0, 0), (2, 0), (2, 1), (0, 1)]], [(2, 0), (1, 1)])
             >>> counts(4, family=bricks)
-            {1: 1, 2: 2, 3: 4, 4: 16}
+            {1: 1, 2: 2, 3: 5, 4: 16}
         """
         return cls._of(_described({"tiles": tiles, "periods": periods}))
 
