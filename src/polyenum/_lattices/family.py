@@ -7,7 +7,7 @@ import itertools
 import json
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,10 +15,11 @@ from polyenum._checks.arguments import integer, one_of, whole_number
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._lattices.families import CUBE, FAMILIES, ONLY_COUNTED, SQUARE
 from polyenum._lattices.lattice import Lattice, searchable_order
-from polyenum._lattices.polygons import Floats
 from polyenum._lattices.symmetry import apply, identity
-from polyenum._lattices.tiles import Tiles
 from polyenum._lattices.uniform import ARCHIMEDEAN
+
+if TYPE_CHECKING:
+    from polyenum._lattices.polygons import Floats
 
 MOST_TILES, MOST_POINTS = 1024, 256  # as they are given, with periods that may be long
 MOST_STEPS, LONGEST_STEP = 32, 8
@@ -98,8 +99,7 @@ class Family:
             >>> len(Family.from_tiles(twice, [(2, 0), (0, 1)]).tiles)
             1
         """
-        own = self._lattice
-        return tuple(map(_pairs, own.given[0])) if isinstance(own, Tiles) else None
+        return None if self.steps else tuple(map(_pairs, vars(self._lattice)["given"][0]))
 
     @property
     def periods(self) -> Polygon | None:
@@ -110,7 +110,7 @@ class Family:
             >>> Family.from_tiles([[(0, 0), (1, 0), (1, 1), (0, 1)]], [(1, 0), (5, 1)]).periods
             ((1.0, 0.0), (0.0, 1.0))
         """
-        return _pairs(self._lattice.given[1]) if isinstance(self._lattice, Tiles) else None
+        return None if self.steps else _pairs(vars(self._lattice)["given"][1])
 
     @property
     def steps(self) -> tuple[tuple[int, ...], ...] | None:
@@ -192,7 +192,7 @@ def _described(parts: Any) -> Lattice:
             lattice = _of_steps("family of steps", parts["steps"], description)
         else:
             polygons, periods = list(map(np.array, parts["tiles"])), np.array(parts["periods"])
-            lattice = Tiles.of("tiling of your own", polygons, periods, description)
+            lattice = _of_tiles("tiling of your own", lambda: (polygons, periods), description)
         _BUILT.setdefault(description, lattice)
     return _BUILT[description]
 
@@ -223,14 +223,18 @@ def _of_steps(name: str, half: list[tuple[int, ...]], description: str | None) -
     return dataclasses.replace(lattice, most_order=searchable_order(lattice.neighbours))
 
 
-def _uniform(name: str, polygons: Callable[[], tuple[list[Floats], Floats]]) -> Lattice:
-    return Tiles.of(name, *polygons(), None)
+def _of_tiles(
+    name: str, polygons: Callable[[], tuple[list[Floats], Floats]], description: str | None = None
+) -> Lattice:
+    from polyenum._lattices.tiles import Tiles  # most programs never need it
+
+    return Tiles.of(name, *polygons(), description)
 
 
 # These are built only when they are asked for.
 NAMED: dict[str, Callable[[], Lattice]] = {
-    **{name: partial(_uniform, name, each.tiles) for (name, _), each in ARCHIMEDEAN.items()},
-    **{name: partial(_uniform, name, each.dual) for (_, name), each in ARCHIMEDEAN.items()},
+    **{name: partial(_of_tiles, name, each.tiles) for (name, _), each in ARCHIMEDEAN.items()},
+    **{name: partial(_of_tiles, name, each.dual) for (_, name), each in ARCHIMEDEAN.items()},
     "polyknight": partial(_of_steps, "polyknight", [(1, 2), (2, 1), (1, -2), (2, -1)], None),
 }
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import cmath
 import itertools
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from polyenum._lattices.polygons import Floats
+if TYPE_CHECKING:
+    from polyenum._lattices.polygons import Floats
 
 _2, _3 = math.sqrt(2), math.sqrt(3)
 
