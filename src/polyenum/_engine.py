@@ -35,11 +35,11 @@ def is_tuned(lattice: Lattice) -> bool:
 
 @cache
 def tables(lattice: Lattice) -> _general.Tables:
-    links, moves, diagonal, vertices = description(lattice)
+    links, moves, diagonal, sides = description(lattice)
     if is_tuned(lattice):  # the tuned kernel's steps, so that the general one lists alike
         links[0][0] = ((1, 0, 0, 0), (0, 1, 0, 0), (-1, 0, 0, 0), (0, -1, 0, 0))
     subgroups = symmetry_table(lattice)
-    return _general.Tables(links, moves, diagonal, vertices, subgroups, lattice.leans)
+    return _general.Tables(links, moves, diagonal, sides, subgroups, lattice.leans)
 
 
 def _images(lattice: Lattice, record: bytes, moves: Group) -> list[bytes]:
@@ -82,7 +82,8 @@ def walker(
     """A search that cuts the branches which the filters rule out for good."""
     passing = {name: tuple(each.below(VALUES)) for name, each in filters}  # a value is a byte
     encoded = list(passing.items())
-    sides = [max(passing.get(side, [VALUES - 1]), default=0) for side in SIDES]
+    unlimited = VALUES - 1 if lattice.has_box else _records.MOST_SIDE
+    sides = [max(passing.get(side, [unlimited]), default=0) for side in SIDES]
     hereditary = next((name for name in ("is_snake", "is_tree") if passing.get(name) == (1,)), None)
     if room:
         sides[: len(room.sides)] = room.sides
@@ -94,7 +95,8 @@ def walker(
         box[0] = min((sides[0] + sides[1]) // 2 + 1, VALUES - 1)
     coords, frames = coords_and_frames(lattice, moves)
     cuts = room[1:] if room else (0, 0, False)
-    return _general.Walker(tables(lattice), order, coords, frames, encoded, box, hereditary, cuts)
+    limits = encoded, box, hereditary, cuts, _records.longest(lattice, order)
+    return _general.Walker(tables(lattice), order, coords, frames, *limits)
 
 
 def count_fixed(

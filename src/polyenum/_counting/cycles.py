@@ -6,13 +6,12 @@ from collections.abc import Iterable
 
 from polyenum._counting.plan import Statistics
 from polyenum._lattices import Lattice
-from polyenum._properties.extremes import tree_perimeter
+from polyenum._properties.extremes import joins_evenly, tree_perimeter
 
 
 def settles(lattice: Lattice, names: Iterable[str]) -> bool:
     """Each cycle hides two more sides, if cells join just by sides and all have equally many."""
-    even = lattice.joins_by_sides and len(set(map(len, lattice.neighbours))) == 1
-    return set(names) <= ({"is_tree", "perimeter"} if even else {"is_tree"})
+    return set(names) <= ({"is_tree", "perimeter"} if joins_evenly(lattice) else {"is_tree"})
 
 
 def numbers(lattice: Lattice, names: Iterable[str], order: int, cycles: int) -> list[int]:

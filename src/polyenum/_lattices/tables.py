@@ -2,33 +2,56 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import cache
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._lattices.lattice import Lattice
+from polyenum._lattices.lattice import CellType, Lattice, Site
 from polyenum._lattices.symmetry import Group, class_numbers, determinant, identity_first
 
 
-def description(lattice: Lattice) -> tuple[list[Any], list[Any], list[bool], int]:
-    """Each class's lists of links, the moves, which classes are diagonal, and a cell's vertices."""
-    links = [
-        [
-            lattice.neighbours[cls],
-            lattice.across_sides[cls],
-            lattice.crossings[cls],
-            *(lattice.sharing(cls, [vertex], 1) for vertex in tile),
-        ]
-        for cls, tile in enumerate(lattice.tiles)
-    ]
+def side_counts(lattice: Lattice) -> list[int]:
+    """The edges or faces of each class's cell, shared or bare."""
+    flat = lattice.cell_type is CellType.TILE
+    return list(map(len, lattice.tiles if flat else lattice.across_sides))
+
+
+@cache
+def longest_step(lattice: Lattice) -> int:
+    """The most periods along one axis between two neighbours."""
+    return max(abs(n) for sites in lattice.neighbours for site in sites for n in site[:-1])
+
+
+@cache
+def around_vertices(lattice: Lattice) -> list[list[list[Site]]]:
+    """For each class and each vertex of its cell, the other sites that have that vertex."""
+    periods, inverse = np.array(lattice.periods), np.linalg.inv(lattice.periods)
+    alike: dict[tuple[int, ...], list[tuple[int, int, Any]]] = defaultdict(list)
+    for cls, tile in enumerate(lattice.tiles):
+        steps = np.floor(tile @ inverse + 1e-9).astype(np.int64)
+        for number, place in enumerate((tile - steps @ periods).tolist()):
+            alike[tuple(place)].append((cls, number, [*steps[number].tolist(), 0][:3]))
+    around: list[list[list[Site]]] = [[[] for _ in tile] for tile in lattice.tiles]
+    for copies in alike.values():
+        for (cls, number, (x, y, z)), (other, _, (u, v, w)) in permutations(copies, 2):
+            around[cls][number].append((x - u, y - v, z - w, other))
+    return around
+
+
+def description(lattice: Lattice) -> tuple[list[Any], list[Any], list[bool], list[int]]:
+    """Each class's lists of links, the moves, which classes are diagonal, and their sides."""
+    lists = lattice.neighbours, lattice.across_sides, lattice.crossings, around_vertices(lattice)
+    links = [[*own, *around] for *own, around in zip(*lists, strict=True)]
     moves = [
         (linear.tolist(), images.tolist(), determinant(move) < 0)
         for move, (linear, images) in lattice.site_maps.items()
     ]
     diagonal = [bool(crossed) for crossed in lattice.crossings]
-    return links, moves, diagonal, len(lattice.tiles[0])
+    return links, moves, diagonal, side_counts(lattice)
 
 
 def symmetry_table(lattice: Lattice) -> list[tuple[int, int]]:

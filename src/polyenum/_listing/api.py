@@ -10,6 +10,7 @@ import numpy as np
 
 from polyenum._catalog import Catalog
 from polyenum._checks.arguments import whole_number
+from polyenum._lattices import FamilyLike
 from polyenum._listing.symmetric import SymmetricListing, choose_tree
 from polyenum._packing.records import Records
 from polyenum._properties.table import FilterKeywords, filtered
@@ -33,7 +34,7 @@ def generate(
     order: int,
     kind: str = ...,
     *,
-    family: str,
+    family: FamilyLike,
     workers: int | None = ...,
     progress: bool | None = ...,
     **filters: Unpack[FilterKeywords],
@@ -43,7 +44,7 @@ def generate(
     order: int,
     kind: str = "free",
     *,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     **filters: Unpack[FilterKeywords],
@@ -53,7 +54,7 @@ def generate(
     Args:
         order: The number of cells.
         kind: Which moves make two shapes the same.
-        family: The family of shapes.
+        family: The family of shapes, as a name or a `Family`.
         workers: The number of threads; by default, one for each CPU that the process may use.
         progress: Whether to show a bar; by default, for long work in a terminal or a notebook.
         **filters: For any property, the value or the collection of values to keep.
@@ -79,7 +80,7 @@ def batches(
     kind: str = "free",
     *,
     size: int = 1_000_000,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     **filters: Unpack[FilterKeywords],
@@ -100,7 +101,7 @@ def catalog(
     order: int,
     kind: str = "free",
     *,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
     **filters: Unpack[FilterKeywords],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -13,8 +14,9 @@ from polyenum._catalog import Catalog
 from polyenum._checks.arguments import whole_number
 from polyenum._kernels.constants import STOP
 from polyenum._kernels.sampling import _sampling
-from polyenum._lattices import Lattice, Site, lattice_of
+from polyenum._lattices import FamilyLike, Lattice, Site, lattice_of
 from polyenum._lattices.symmetry import Group, identity
+from polyenum._lattices.tables import longest_step
 from polyenum._listing.api import catalog
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
@@ -23,6 +25,8 @@ from polyenum._running import Control, Runner, Task, require_memory
 MOST_ORDER = 2000
 CYCLES = 300  # of each chain; benchmarks/autocorrelation.py gives the grounds
 CELLS_A_TASK = 500  # some tenths of a second
+MOST_EXACT_RECORD = 256  # bytes
+MOST_SPAN = 16_000  # steps across a shape, so that the keys of its sites differ
 _ADVICE = "use a smaller size"
 
 
@@ -32,7 +36,7 @@ def sample(
     *,
     size: int = 1,
     seed: int | None = None,
-    family: str = "polyomino",
+    family: FamilyLike = "polyomino",
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Catalog:
@@ -42,11 +46,11 @@ def sample(
     are drawn exactly. Beyond them, each shape is the end of a Markov chain of its own.
 
     Args:
-        order: The number of cells, at most 2,000.
+        order: The number of cells, at most 2,000; fewer in a solid with long steps.
         kind: Which moves make two shapes the same.
         size: The number of shapes.
         seed: A whole number, which gives the same shapes on any number of workers.
-        family: The family of shapes.
+        family: The family of shapes, as a name or a `Family`.
         workers: The number of threads; by default, one for each CPU that the process may use.
         progress: Whether to show a bar; by default, for long work in a terminal or a notebook.
 
@@ -57,7 +61,7 @@ def sample(
         [50, 50, 50]
     """
     lattice = lattice_of(family)
-    order, kind = whole_number("order", order, 1, MOST_ORDER), lattice.kind(kind)
+    order, kind = whole_number("order", order, 1, most_order(lattice)), lattice.kind(kind)
     size = whole_number("size", size, 0)
     random = np.random.default_rng(None if seed is None else whole_number("seed", seed, 0))
     runner, what = Runner(workers, progress), f"a sample of {size:,} shapes"
@@ -86,9 +90,16 @@ def sample(
     return Catalog._trusted(lattice, kind, _records.joined(parts))
 
 
+def most_order(lattice: Lattice) -> int:
+    """A random solid is a few times step * sqrt(order) across, and its box must fit a record."""
+    step = longest_step(lattice)
+    return min(MOST_SPAN // step, MOST_ORDER // step**2 if lattice.dimension == 3 else MOST_ORDER)
+
+
 def most_exact_order(lattice: Lattice) -> int:
-    """Counts grow geometrically, so every family has some 10 ** 5 or 10 ** 6 fixed shapes here."""
-    return 2 * lattice.most_order // 5
+    """Counts grow geometrically, so every family has at most some 10 ** 6 fixed shapes here."""
+    orders = range(2 * lattice.most_order // 5, 1, -1)
+    return next((n for n in orders if _records.longest(lattice, n) <= MOST_EXACT_RECORD), 1)
 
 
 class MarkovChain:
@@ -102,7 +113,9 @@ class MarkovChain:
         for row, move in zip(self._images, ordered, strict=True):
             linear, cells = lattice.site_maps[move]
             row[:3, :3], row[3:] = linear.T, cells
-        self._neighbours = np.array(lattice.neighbours, np.int64)
+        degree = max(map(len, lattice.neighbours))
+        padded = [(*own, *[(0, 0, 0, cls)] * degree) for cls, own in enumerate(lattice.neighbours)]
+        self._neighbours = np.array([own[:degree] for own in padded], np.int64)
         self._first = np.array(_line(lattice, order), np.int64)
 
     def walk(self, seed: int, cycles: int, size: int, control: Control) -> NDArray[np.int64]:
@@ -127,13 +140,16 @@ class MarkovChain:
 def _line(lattice: Lattice, order: int) -> list[Site]:
     """A chain's first shape. Any cell of a line can be cut, so it loses its form soonest."""
 
-    def middle(site: Site) -> list[int]:
-        return [sum(each) for each in zip(*lattice.vertices(site), strict=True)]
+    def lag(site: Site) -> list[float]:
+        return [-sum(each) / len(each) for each in zip(*lattice.vertices(site), strict=True)]
 
-    onward = [max(sites, key=middle) for sites in lattice.neighbours]
+    # Take the foremost site that touches the shape, so that a dead end does not stop the line.
     line: list[Site] = [(0, 0, 0, 0)]
+    seen, waiting = set(line), list[tuple[list[float], int, Site]]()
     while len(line) < order:
-        x, y, z, cls = line[-1]
-        dx, dy, dz, other = onward[cls]
-        line.append((x + dx, y + dy, z + dz, other))
+        for site in lattice.around(line[-1]):
+            if site not in seen:
+                seen.add(site)
+                heapq.heappush(waiting, (lag(site), len(seen), site))
+        line.append(heapq.heappop(waiting)[-1])
     return line

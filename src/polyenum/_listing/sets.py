@@ -104,7 +104,7 @@ def missing(
     orders = sorted({whole_number("order", each, 1, lattice.most_order) for each in given})
     lacking = []
     for each in reversed(orders):  # one that cannot fit is refused before the others are made
-        whole = catalog(each, kind, family=lattice.family, **filters)
+        whole = catalog(each, kind, family=lattice.public, **filters)
         held = np.array([shape._record for shape in present if len(shape) == each], np.bytes_)
         lacking.append(whole._records[~np.isin(_records.as_strings(whole._records), held)])
     return Catalog._trusted(lattice, lattice.kind(kind), _records.joined(lacking[::-1]))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from polyenum import _engine
 from polyenum._caching import cached_property
 from polyenum._checks.arguments import integer, whole_number
-from polyenum._lattices import Lattice, lattice_of
+from polyenum._lattices import FamilyLike, Lattice, lattice_of
 from polyenum._lattices.symmetry import AnyKind, Group, Matrix, product, subgroups
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
@@ -49,7 +49,7 @@ def _least_groups(lattice: Lattice, filters: Filters) -> list[Group]:
 
 
 def choose_tree(
-    order: int, kind: str, family: str, keywords: Mapping[str, Any]
+    order: int, kind: str, family: FamilyLike, keywords: Mapping[str, Any]
 ) -> ShapeTree | SymmetricListing:
     """Check a request to list. Orbits are grown if only symmetric shapes pass, and that pays."""
     lattice = lattice_of(family)

@@ -13,12 +13,12 @@ from polyenum._checks.errors import ShapeError
 from polyenum._lattices import Lattice
 from polyenum._lattices.lattice import MOST_COORDINATE
 from polyenum._lattices.parts import first_in_part
+from polyenum._lattices.tables import longest_step
 from polyenum._packing import records as _records
 from polyenum._packing.records import BOX
 
 _MOST_DIGITS = 1 << 26  # in all the boxes of a batch
 _SMALL = 4096  # sites in a box whose masks are worth keeping
-_MARGIN = 2  # no neighbour is more steps away
 
 
 def pack(lattice: Lattice, shapes: list[list[int]]) -> list[bytes] | None:
@@ -70,7 +70,7 @@ def check_box(lattice: Lattice, records: list[bytes], room: float) -> None:
         raise ShapeError("its box does not fit its bytes")
     if depth > 1 and lattice.dimension == 2:
         raise ShapeError("it is not flat")
-    _records.check_box(*box)
+    _records.check_box(width, height, depth, lattice.classes)
     cells = [int.from_bytes(record[BOX.size :], "little") for record in records]
     if not all(cells):
         raise ShapeError("a shape needs at least one cell")
@@ -97,7 +97,8 @@ def are_connected(lattice: Lattice, records: list[bytes]) -> bool:
     box, classes = BOX.unpack_from(records[0]), lattice.classes
     packed = _records.stack(lattice, records)[:, BOX.size :]
     bits = np.unpackbits(packed, axis=1, count=np.prod(box) * classes, bitorder="little")
-    width, height, depth = (side + _MARGIN * (i < lattice.dimension) for i, side in enumerate(box))
+    margin = longest_step(lattice)
+    width, height, depth = (side + margin * (i < lattice.dimension) for i, side in enumerate(box))
     cells = np.zeros((len(records), depth, height, width, classes), np.bool_)
     cells[:, : box[2], : box[1], : box[0]] = bits.reshape(-1, *box[::-1], classes)
     places = np.flatnonzero(cells)

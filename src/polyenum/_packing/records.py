@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ Records = NDArray[np.uint8]  # one in each row
 BOX = struct.Struct("<3H")
 MOST_SIDE = 4096
 MOST_SITES = MOST_SIDE**2
+MOST_BITS = 1 << 27  # of a record, as in the kernels
+MOST_SEARCHED = 1 << 17  # bytes in each record of a search, which holds thousands at a time
 ZERO, ONE = b"01"
 
 _BITS_OF = [tuple(bit for bit in range(8) if byte >> bit & 1) for byte in range(256)]
@@ -31,22 +34,54 @@ def length(sites: int) -> int:
     return BOX.size + (sites + 7) // 8
 
 
-def longest(lattice: Lattice, order: int) -> int:
-    """The bytes that hold any shape of an order."""
+def _largest_box(lattice: Lattice, order: int) -> list[int]:
+    """No shape's box has more places, or a side that is longer than all of these together."""
     reach = max(map(sum, lattice.reach))
     step = max(sum(map(abs, site[:3])) for sites in lattice.neighbours for site in sites)
     # Each cell adds at most so much to the sum of the sides, and the most even box is largest.
     total = lattice.dimension + (reach * order if reach else step * (order - 1))
-    sides = [(total + axis) // lattice.dimension for axis in range(lattice.dimension)]
-    return length(math.prod(sides) * lattice.classes)
+    even = [(total + axis) // lattice.dimension for axis in range(lattice.dimension)]
+    if lattice.picture:  # the names of stored tasks depend on the lengths of these families
+        return even
+    # With many classes, few links lead out of a period. No side is longer than a walk can go.
+    links = np.array([(*site, cls) for cls, own in enumerate(lattice.neighbours) for site in own])
+    farthest = np.zeros((lattice.classes, 3), np.int64)
+    for _ in range(order - 1):
+        np.maximum.at(farthest, links[:, 4], links[:, :3] + farthest[links[:, 3]])
+    walked: list[int] = (farthest.max(axis=0) + 1).tolist()
+    return min(even, walked, key=math.prod)
 
 
-def check_box(width: int, height: int, depth: int = 1) -> None:
-    if max(width, height, depth) > MOST_SIDE or width * height * depth > MOST_SITES:
+@cache
+def longest(lattice: Lattice, order: int) -> int:
+    """The bytes that hold any shape of an order."""
+    return length(math.prod(_largest_box(lattice, order)) * lattice.classes)
+
+
+@cache
+def is_searchable(lattice: Lattice, order: int) -> bool:
+    """Whether a search can write the record of every shape of an order."""
+    return (
+        longest(lattice, order) <= MOST_SEARCHED and sum(_largest_box(lattice, order)) < MOST_SIDE
+    )
+
+
+def check_searchable(lattice: Lattice, order: int) -> None:
+    if not is_searchable(lattice, order):
+        most = next(n for n in range(order, 0, -1) if is_searchable(lattice, n))
+        raise ValueError(
+            f"the steps of a {lattice.family} are so long that shapes are visited only up to"
+            f" order {most}, not {order}"
+        )
+
+
+def check_box(width: int, height: int, depth: int = 1, classes: int = 1) -> None:
+    most = min(MOST_SITES, MOST_BITS // classes)
+    if max(width, height, depth) > MOST_SIDE or width * height * depth > most:
         sides = f"{width} x {height}" + (f" x {depth}" if depth > 1 else "")
         raise ShapeError(
             f"the cells span {sides}; a shape spans at most {MOST_SIDE} each way,"
-            f" and {MOST_SITES:,} in all"
+            f" and {most:,} in all"
         )
 
 
@@ -69,8 +104,8 @@ def pack(lattice: Lattice, sites: Collection[Site]) -> bytes:
     if any(map(any, lattice.reach)):
         xs, ys = (tuple(s[axis] + lattice.reach[s[3]][axis] for s in sites) for axis in (0, 1))
     width, height, depth = max(xs) - x0 + 1, max(ys) - y0 + 1, max(zs) - z0 + 1
-    check_box(width, height, depth)
     classes = lattice.classes
+    check_box(width, height, depth, classes)
     digits = bytearray(b"0") * (width * height * depth * classes)
     for x, y, z, cls in sites:
         digits[(((z - z0) * height + y - y0) * width + x - x0) * classes + cls] = ONE

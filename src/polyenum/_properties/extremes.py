@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from polyenum._lattices import CellType, Lattice
+from polyenum._lattices.tables import around_vertices, side_counts
 
 
 def _root(number: int) -> int:
@@ -85,7 +86,10 @@ _LEAST_TOUCHING: dict[Mesh, Callable[[int], int]] = {
 
 @cache
 def _mesh(lattice: Lattice) -> Mesh:
-    """It is longer, and so in no table, if the cells or the vertices are not all alike."""
+    """The theorems are about the regular grids, which are those with a picture. Other families may
+    have the same numbers, with gaps between their tiles or long steps, and so get none."""
+    if not lattice.picture:
+        return ()
     last = (
         [lattice.classes]
         if lattice.cell_type is CellType.STICK
@@ -102,20 +106,33 @@ def sides(lattice: Lattice, order: int) -> range:
     return range(1 - lattice.margin, order + 1)
 
 
+def corners_join(lattice: Lattice) -> bool:
+    """Whether tiles that share a corner are known to be neighbours."""
+    return _mesh(lattice) in (_KINGS, _HEXAGONS)
+
+
+def joins_evenly(lattice: Lattice) -> bool:
+    """Whether all cells have equally many sides, with another neighbour across each."""
+    return lattice.joins_by_sides and len(set(map(len, lattice.neighbours))) == 1
+
+
 def tree_perimeter(lattice: Lattice, order: int) -> int:
-    """Of tiles that share a side just `order - 1` times."""
-    return len(lattice.across_sides[0]) * order - 2 * (order - 1)
+    """Of tiles with the most sides, that share a side just `order - 1` times."""
+    return max(side_counts(lattice)) * order - 2 * (order - 1)
 
 
 def perimeters(lattice: Lattice, order: int) -> range:
     # Each shared side hides two, and tiles that join by corners need share none.
     most = tree_perimeter(lattice, order) + 2 * (order - 1) * (lattice.contact == 1)
-    return range(most, _least(_LEAST_PERIMETER, lattice, order) - 1, -2)
+    step = 2 if len({sides % 2 for sides in side_counts(lattice)}) == 1 else 1
+    return range(most, _least(_LEAST_PERIMETER, lattice, order) - 1, -step)
 
 
 @cache
 def least_perimeter(lattice: Lattice, order: int, holes: int) -> int:
     """Each hole has at least a tile's sides, and the outline encloses the holes too."""
+    if not _mesh(lattice):
+        return 3 * (holes + 1)  # a hole may be a gap, or several tiles with fewer sides than each
     enclosed = order + holes  # or more; one more triangle can shorten an outline, but two cannot
     outline = min(_least(_LEAST_PERIMETER, lattice, enclosed + more) for more in (0, 1))
     return outline + holes * len(lattice.across_sides[0])
@@ -126,7 +143,7 @@ def _most_sticks(lattice: Lattice, vertices: int) -> int:
 
 
 def _valences(lattice: Lattice) -> set[int]:
-    return {len(lattice.sharing(c, [v], 1)) + 1 for c, t in enumerate(lattice.tiles) for v in t}
+    return {len(others) + 1 for own in around_vertices(lattice) for others in own}
 
 
 @cache

@@ -153,10 +153,10 @@ def _relations(lattice: Lattice, order: int) -> Iterator[Relation]:
     )
     if lattice.cell_type is CellType.STICK:
         yield ("is_tree", "holes"), lambda tree, holes: tree == (holes == 0)
-    elif lattice.contact == 1 or len(lattice.tiles[0]) == 6:
+    elif extremes.corners_join(lattice):
         # Tiles that share a corner are joined, so those around a hole make a cycle.
         yield ("is_tree", "holes"), lambda tree, holes: not (tree and holes)
-    if lattice.joins_by_sides:
+    if extremes.joins_evenly(lattice):
         of_tree = extremes.tree_perimeter(lattice, order)
         yield ("is_tree", "perimeter"), lambda tree, perimeter: tree == (perimeter == of_tree)
         yield ("site_perimeter", "perimeter"), lambda sites, perimeter: sites <= perimeter

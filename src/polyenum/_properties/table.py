@@ -167,6 +167,11 @@ def _flat_tiles(lattice: Lattice) -> bool:
     return lattice.cell_type is CellType.TILE
 
 
+def _leaping(lattice: Lattice) -> bool:
+    """Whether its cells have sides, but are joined by steps that take no notice of them."""
+    return bool(lattice.steps) and len(lattice.tiles[0]) > 1
+
+
 def _crossing(lattice: Lattice) -> bool:
     return any(lattice.crossings)
 
@@ -179,19 +184,22 @@ class Measurable:
     width = Property(int, "The width of the bounding box.", _boxed, values=extremes.sides)
     height = Property(int, "The height of the bounding box.", _boxed, values=extremes.sides)
     depth = Property(
-        int, "The depth of the bounding box.", lambda on: on.dimension == 3, values=extremes.sides
+        int,
+        "The depth of the bounding box.",
+        lambda on: _boxed(on) and on.dimension == 3,
+        values=extremes.sides,
     )
     perimeter = Property(
         int,
         "The edges or faces between a cell and a gap, holes included.",
-        lambda on: on.cell_type is not CellType.STICK,
+        lambda on: on.cell_type is not CellType.STICK and not _leaping(on),
         values=extremes.perimeters,
         counted=True,
     )
     holes = Property(
         int,
         "The number of enclosed regions; gaps join only by edges, or in a solid by faces.",
-        lambda on: not _crossing(on),
+        lambda on: not _crossing(on) and not _leaping(on),
         values=extremes.holes,
     )
     symmetry = Property[AnySymmetry](

@@ -143,6 +143,7 @@ class OrbitTree:
 
         A shape is left out if one of the moves `rivals` gives it an earlier orientation.
         """
+        _records.check_searchable(self.lattice, self.order)
         length = _records.longest(self.lattice, self.order)
         rows = np.empty((BATCH // length + 1, length), np.uint8)
         orders = np.empty(len(rows), np.uint8)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from polyenum import _engine
 from polyenum._caching import cached_property
 from polyenum._checks.arguments import whole_number
-from polyenum._kernels.constants import STOP, WORK
-from polyenum._lattices import Lattice, lattice_of
+from polyenum._kernels.constants import STOP, VALUES, WORK
+from polyenum._lattices import FamilyLike, Lattice, lattice_of
 from polyenum._lattices.symmetry import AnyKind
 from polyenum._packing import records as _records
 from polyenum._properties import feasibility
-from polyenum._properties.table import Filters, read_filters
+from polyenum._properties.table import PROPERTIES, Filters, read_filters
 from polyenum._running import Control, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import Share, divide
@@ -32,6 +32,7 @@ ROOT: Paths = np.zeros((1, 0), np.uint16)
 SAMPLE = 2000  # nodes kept at each depth while the tree is sized
 SUBTREE = 1000  # at most about this many nodes hang below each path of a chunk
 CHUNK = 200_000  # nodes that one call of the kernel visits, on average
+CHUNK_BYTES = 1 << 26  # or fewer nodes, if their records would take more than this
 SHARE = 50 * CHUNK
 # A tight search pays up to these, for each cell of the shape. Polyominoes leave the tuned kernel
 # for it, so it must cut more of their tree.
@@ -56,7 +57,9 @@ class ShapeTree:
     filters: Filters
 
     @classmethod
-    def checked(cls, order: int, kind: str, family: str, filters: Mapping[str, Any]) -> ShapeTree:
+    def checked(
+        cls, order: int, kind: str, family: FamilyLike, filters: Mapping[str, Any]
+    ) -> ShapeTree:
         lattice = lattice_of(family)
         kind, passing = lattice.kind(kind), read_filters(lattice, filters)
         order = whole_number("order", order, 1, feasibility.most_order(lattice, kind, passing))
@@ -67,7 +70,9 @@ class ShapeTree:
         """The search with the smallest tree. All give the same shapes in the same order."""
         if not feasibility.can_pass(lattice, order, kind, filters):
             return EmptyTree(lattice, order, kind, filters)
+        _records.check_searchable(lattice, order)
         tight = TightTree(lattice, order, kind, filters)
+        tight._check_values(dict(filters))
         return tight if tight.pays() else ShapeTree(lattice, order, kind, filters)
 
     @property
@@ -85,6 +90,20 @@ class ShapeTree:
     @property
     def record_length(self) -> int:
         return _records.longest(self.lattice, self.order)
+
+    def _check_values(self, names: Iterable[str]) -> None:
+        """The kernels hold a property in a byte. Past a family's order, the box is small enough."""
+
+        def fits(name: str, order: int) -> bool:
+            return max(PROPERTIES[name].values(self.lattice, order), default=0) < VALUES
+
+        for name in names:
+            if self.order <= self.lattice.most_order and not fits(name, self.order):
+                most = next(n for n in range(self.order, 0, -1) if fits(name, n))
+                raise ValueError(
+                    f"a search takes the {name} of a {self.lattice.family} only up to order {most},"
+                    f" since it must be under {VALUES}; read it from a catalog or from batches"
+                )
 
     def _walk(
         self, paths: Paths, depth: int, length: int, keys: tuple[str, ...], control: Control
@@ -143,7 +162,8 @@ class ShapeTree:
         # Past a depth where the sample died out, nothing is known of the tree.
         known = [depth for depth in range(self.order) if levels[depth]]
         depth = next((depth for depth in known if self._nodes_below(depth) <= SUBTREE), known[-1])
-        return depth, math.ceil(CHUNK / max(SUBTREE / 8, self._nodes_below(depth)))
+        nodes = min(CHUNK, CHUNK_BYTES // self.record_length)
+        return depth, math.ceil(nodes / max(SUBTREE / 8, self._nodes_below(depth)))
 
     def _chunks(self, paths: Paths) -> Iterator[Paths]:
         """The chunks below some paths, in the order of the search, in flat memory."""
@@ -167,6 +187,7 @@ class ShapeTree:
 
     def tallying(self, keys: tuple[str, ...]) -> list[Task[list[list[int]]]]:
         """Tasks of about equal cost whose tallies add up."""
+        self._check_values(keys)
         levels, _ = self._estimate
         nodes = self._nodes_below(0)
         shares = divide(levels[: self._chunking[0] + 1], nodes, SHARE)

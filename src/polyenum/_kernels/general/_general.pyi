@@ -11,7 +11,7 @@ class Tables:
         links: Sequence[Any],
         moves: Sequence[Any],
         diagonal: Sequence[bool],
-        vertices: int,
+        sides: Sequence[int],
         subgroups: Sequence[tuple[int, int]],
         leans: bool,
     ) -> Tables: ...
@@ -39,6 +39,7 @@ class Walker:
         most_sides: Sequence[int],
         hereditary: str | None,
         room: tuple[int, int, bool],
+        record_length: int,
     ) -> Walker: ...
     def walk(
         self,

@@ -4,19 +4,21 @@
 # share most, so there are few: six for hexagons. A `Frame` says which of them one orientation
 # uses. The maxima over a shape's cells give the box of every orientation.
 #
-# Cost: a few vector instructions for each cell.
+# Cost: a vector instruction for each cell and each block of coords that is in use.
 
-from libc.stdint cimport int8_t
+from libc.stdint cimport int16_t, uint8_t
+from libc.string cimport memcpy
 
 from polyenum._kernels.general.lattice cimport MOST_CLASSES
 
 
 cdef enum:
-    LANES = 32  # coords are bytes, and loops over this many become vector instructions
+    LANES = 56  # twelve moves of a tiling give at most four each, and one more serves for z
+    BLOCK = 8  # loops over this many become one vector instruction
 
 
 cdef struct Coords:
-    int8_t[LANES] of
+    int16_t[LANES] of
 
 
 cdef struct Frame:
@@ -24,7 +26,7 @@ cdef struct Frame:
     int[3] low
     int[3] high
     int[3] offset
-    int[MOST_CLASSES] cls  # what each class becomes
+    uint8_t[MOST_CLASSES] cls  # what each class becomes
     bint same_box  # as the frame before it, whatever the shape
 
 
@@ -34,20 +36,38 @@ cdef struct Cell:
     int cls  # its class
 
 
-cdef inline void take_maxima(Coords* out, const Coords* a, const Coords* b) noexcept nogil:
-    cdef Coords result
+cdef inline void block_maxima(int16_t* out, const int16_t* a, const int16_t* b) noexcept nogil:
+    cdef int16_t[BLOCK] result
     cdef int lane
-    for lane in range(LANES):
-        result.of[lane] = a.of[lane] if a.of[lane] > b.of[lane] else b.of[lane]
-    out[0] = result
+    for lane in range(BLOCK):
+        result[lane] = a[lane] if a[lane] > b[lane] else b[lane]
+    memcpy(out, result, sizeof(result))
 
 
-cdef inline void add_coords(Coords* out, const Coords* a, const Coords* b) noexcept nogil:
-    cdef Coords result
+cdef inline void block_sums(int16_t* out, const int16_t* a, const int16_t* b) noexcept nogil:
+    cdef int16_t[BLOCK] result
     cdef int lane
-    for lane in range(LANES):
-        result.of[lane] = a.of[lane] + b.of[lane]
-    out[0] = result
+    for lane in range(BLOCK):
+        result[lane] = a[lane] + b[lane]
+    memcpy(out, result, sizeof(result))
+
+
+cdef inline void take_maxima(Coords* out, const Coords* a, const Coords* b,
+                             int lanes) noexcept nogil:
+    cdef Py_ssize_t start = BLOCK
+    block_maxima(out.of, a.of, b.of)
+    while start < lanes:
+        block_maxima(&out.of[start], &a.of[start], &b.of[start])
+        start += BLOCK
+
+
+cdef inline void add_coords(Coords* out, const Coords* a, const Coords* b,
+                            int lanes) noexcept nogil:
+    cdef Py_ssize_t start = BLOCK
+    block_sums(out.of, a.of, b.of)
+    while start < lanes:
+        block_sums(&out.of[start], &a.of[start], &b.of[start])
+        start += BLOCK
 
 
 cdef inline int side_of(const Frame* frame, const Coords* most, int axis) noexcept nogil:

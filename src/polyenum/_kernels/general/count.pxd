@@ -15,7 +15,7 @@
 # Cost: one visit to each fixed shape three cells short of the order, each linear in the links of
 # its untried cells. Memory is two bytes a site of the region.
 
-from libc.stdint cimport int8_t, int64_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from polyenum._kernels.common.bits cimport is_set, popcount
@@ -45,7 +45,7 @@ cdef struct GeneralCounter:
     int64_t nodes  # at which the formula was used, not yet reported
     int8_t* is_free  # all ones, or 0
     int8_t* score  # 2 f - a + 1, by site
-    int[MOST_CLASSES][MOST_LINKS] touching  # for each neighbour, the earlier ones that it touches
+    uint32_t[MOST_CLASSES][MOST_LINKS] touching  # for each neighbour, the earlier that it touches
     Entry[MOST_QUEUED] queue  # the untried cells of the node and its ancestors
 
 
@@ -62,19 +62,20 @@ cdef inline int64_t last_levels(const GeneralCounter* counter, int first, int en
     cdef const int8_t* is_free
     cdef const int8_t* score
     cdef const int* step
-    cdef int i, k, f, scores, seen, cls
+    cdef int i, k, f, scores, cls
+    cdef uint32_t seen
     for i in range(first, end):
         is_free = counter.is_free + counter.queue[i].cell
         score = counter.score + counter.queue[i].cell
         cls = counter.queue[i].cls
         step = counter.region.step[cls]
-        f = scores = seen = 0
+        f, scores, seen = 0, 0, 0
         for k in range(counter.region.degree):
             f -= is_free[step[k]]
             scores += is_free[step[k]] & score[step[k]]
         for k in range(counter.region.degree if counter.has_triangles else 0):
-            scores -= 4 * popcount(seen & counter.touching[cls][k] & is_free[step[k]])
-            seen |= is_free[step[k]] & 1 << k
+            scores -= 4 * popcount(seen & counter.touching[cls][k] & <uint32_t>is_free[step[k]])
+            seen |= <uint32_t>is_free[step[k]] & <uint32_t>1 << k
         doubled += scores + f * (2 * (u - 1) + f - 1)
     return doubled // 2 + u * (u - 1) * (u - 2) // 6
 
@@ -122,25 +123,33 @@ cdef inline void find_triangles(GeneralCounter* counter) noexcept nogil:
     cdef int cls, a, b, k, onward
     for cls in range(region.classes):
         for a in range(region.degree):
-            for b in range(a):
+            for b in range(a if region.step[cls][a] else 0):
                 for k in range(region.degree):
                     onward = region.step[region.cls[cls][a]][k]
                     if region.step[cls][a] + onward == region.step[cls][b]:
-                        counter.touching[cls][a] |= 1 << b
+                        counter.touching[cls][a] |= <uint32_t>1 << b
                         counter.has_triangles = True
 
 
-cdef inline uint64_t count_from(GeneralCounter* counter, int root_class) noexcept nogil:
+cdef inline void free_from_origin(GeneralCounter* counter) noexcept nogil:
     cdef const Region* region = &counter.region
-    cdef int cell, k, other, root = region.origin + root_class
-    memset(counter.is_free, 0, root + 1)
-    memset(counter.is_free + root + 1, -1, region.cells - root - 1)
-    for cell in range(root, region.cells):
-        counter.score[cell] = 1
+    cdef int cell, cls, k, score
+    memset(counter.is_free + region.origin, -1, region.cells - region.origin)
+    for cls in range(region.classes):
+        score = 1
         for k in range(region.degree):
-            other = cell + region.step[cell % region.classes][k]
-            if other != cell and other < region.cells:
-                counter.score[cell] -= 2 * counter.is_free[other]
-    counter.queue[0] = Entry(root, root_class)
-    tell_neighbours(counter, counter.queue[0], -1)
-    return count_below(counter, 0, 0, 1)
+            score += 2 * (region.step[cls][k] != 0)
+        for cell in range(region.cells // region.classes):
+            counter.score[cell * region.classes + cls] = score
+    for cell in range(region.origin - region.longest, region.origin):
+        tell_neighbours(counter, Entry(cell, cell % region.classes), -2)
+
+
+cdef inline uint64_t count_from(GeneralCounter* counter, int root_class) noexcept nogil:
+    """The classes must come in order, since a root is never free again."""
+    cdef Entry root = Entry(counter.region.origin + root_class, root_class)
+    counter.queue[0], counter.is_free[root.cell] = root, 0
+    tell_neighbours(counter, root, -3)
+    cdef uint64_t total = count_below(counter, 0, 0, 1)
+    tell_neighbours(counter, root, 1)
+    return total

@@ -13,11 +13,11 @@ from polyenum._kernels.common.record cimport Box, read_box
 
 
 cdef enum:
-    MOST_CLASSES = 4
-    MOST_LINKS = 16
+    MOST_CLASSES = 64
+    MOST_LINKS = 32  # to neighbours; the other lists have any length
     MOST_MOVES = 48
     MOST_SUBGROUPS = 16
-    MOST_VERTICES = 8
+    MOST_VERTICES = 32
     # The lists of links.
     NEIGHBOURS = 0
     SIDES = 1
@@ -33,6 +33,9 @@ cdef struct Site:
     int cls
 
 
+ctypedef const Site* Links
+
+
 cdef struct Move:
     int[3][3] linear  # acts on x, y and z
     Site[MOST_CLASSES] image  # of each class's cell at the origin
@@ -46,14 +49,15 @@ cdef struct Subgroup:
 
 cdef struct Lattice:
     int classes  # of cells, which differ by more than a translation
-    int vertices  # of a cell; 2 for a stick
     bint leans  # a site is the square in column 2 x + y + class, as on a chessboard
     bint is_solid  # some side leads out of the plane
     int degree  # the most neighbours of a cell
     int moves  # in its full group
+    int[MOST_CLASSES] vertices  # of a cell; 2 for a stick
+    int[MOST_CLASSES] sides  # of a cell, shared or bare
     int[MOST_CLASSES] diagonal  # whether the class is a diagonal stick
     int[MOST_CLASSES][LISTS] lengths  # of the lists of links
-    Site[MOST_CLASSES][LISTS][MOST_LINKS] links  # from each class's cell at the origin
+    Links[MOST_CLASSES][LISTS] links  # from each class's cell at the origin
     Move[MOST_MOVES] move
     int subgroups  # all of them, or none if their classes have no names
     Subgroup[MOST_SUBGROUPS] subgroup

@@ -4,7 +4,7 @@
 # Cost: linear in the cells, for each link or move, except for is_traversable, which searches.
 
 from libc.limits cimport INT_MAX, INT_MIN
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
 from polyenum._kernels.common.collector cimport Measure
@@ -16,7 +16,7 @@ from polyenum._kernels.general.lattice cimport (
 
 
 cdef inline bint of_sticks(const Polyform* form) noexcept nogil:
-    return form.lattice.vertices == 2
+    return form.lattice.vertices[0] == 2
 
 
 cdef inline int total_links(const Polyform* form, int which) noexcept nogil:
@@ -34,13 +34,21 @@ cdef inline int most_links(const Polyform* form, int which) noexcept nogil:
 
 
 cdef inline int count_vertices(const Polyform* form) noexcept nogil:
-    # Each cell has an equal share of a vertex; 840 divides by every number of cells to 8.
-    cdef int i, vertex
-    cdef int64_t shares = 0
+    # A vertex is counted by the first cell that has it.
+    cdef int i, k, which, found = 0
+    cdef unsigned int own
+    cdef bint is_first
+    cdef Site site
+    cdef const Site* links
     for i in range(form.size):
-        for vertex in range(form.lattice.vertices):
-            shares += 840 // (1 + count_links(form, form.sites[i], AROUND + vertex))
-    return shares // 840
+        site = form.sites[i]
+        own = index_of(form, site)
+        for which in range(AROUND, AROUND + form.lattice.vertices[site.cls]):
+            is_first, links = True, form.lattice.links[site.cls][which]
+            for k in range(form.lattice.lengths[site.cls][which]):
+                is_first &= <unsigned int>index_of(form, follow(site, links[k])) > own
+            found += is_first
+    return found
 
 
 cdef inline bint is_symmetry(const Polyform* form, const Move* move) noexcept nogil:
@@ -77,7 +85,7 @@ cdef inline int measure_depth(const Polyform* form) noexcept nogil:
 cdef inline int measure_perimeter(const Polyform* form) noexcept nogil:
     cdef int i, sides = 0
     for i in range(form.size):
-        sides += form.lattice.lengths[form.sites[i].cls][SIDES]
+        sides += form.lattice.sides[form.sites[i].cls]
     return sides - total_links(form, SIDES)
 
 
@@ -155,7 +163,9 @@ cdef inline int measure_holes(const Polyform* form) noexcept nogil:
     # Euler's formula. Tiles are faces, and sticks are edges with no face.
     if of_sticks(form):
         return 1 - count_vertices(form) + form.size
-    cdef int edges = form.size * form.lattice.vertices - total_links(form, SIDES) // 2
+    cdef int i, edges = -(total_links(form, SIDES) // 2)
+    for i in range(form.size):
+        edges += form.lattice.sides[form.sites[i].cls]
     return 1 - count_vertices(form) + edges - form.size
 
 

@@ -25,14 +25,13 @@ from polyenum._kernels.general.coords cimport (
     Cell, Frame, Coords, add_coords, side_of, take_maxima,
 )
 from polyenum._kernels.general.lattice cimport (
-    MOST_CLASSES, MOST_LINKS, MOST_MOVES, Lattice, Polyform, Site, read_polyform,
+    MOST_CLASSES, MOST_MOVES, Lattice, Polyform, Site, read_polyform,
 )
-from polyenum._kernels.general.region cimport MOST_CELLS, MOST_QUEUED, Region
+from polyenum._kernels.general.region cimport MOST_CELLS, Region
 from polyenum._kernels.general.gaps cimport Room, count_gaps, has_room, in_box, toggle
 
 
-cdef enum:
-    MOST_RECORD = 1024
+ctypedef const Cell* CellPointer
 
 
 cdef struct Span:
@@ -45,6 +44,7 @@ cdef struct GeneralSearch:
     const Lattice* lattice  # owned by the walker's tables
     Region region  # the sites within reach
     int order  # the cells of a finished shape
+    int lanes  # the coords that are in use
     int frames  # one for each move of the kind; the first is the identity
     int spans  # the distinct ways in which frames see the side that is compared first
     int stride  # the most that one cell adds to such a side
@@ -59,19 +59,23 @@ cdef struct GeneralSearch:
     uint8_t* reached  # sites that may not join the queue
     Frame[MOST_MOVES] frame  # those with the same box are together
     Coords[MOST_CLASSES] at_origin  # of each class's root
-    Coords[MOST_CLASSES][MOST_LINKS] along  # the change along each link
-    int[MOST_CELLS + 1][MOST_MOVES] lead  # by size and frame, the greatest nearness of a cell
+    Coords* along  # by class and link, the change along it
+    int64_t[MOST_CELLS + 1][MOST_MOVES] lead  # by size and frame, the greatest nearness of a cell
     int[MOST_CELLS + 1] gaps  # by size, in the node's box, where there is a room
     uint16_t[MOST_CELLS] path  # the node's address
     const Cell* shape[MOST_CELLS]  # the node's cells
-    Cell[MOST_QUEUED] queue  # the untried cells of the node and its ancestors
-    const Cell* leaves[MOST_QUEUED]  # the last cells that may make a node canonical
+    Cell* queue  # the untried cells of the node and its ancestors
+    CellPointer* leaves  # the last cells that may make a node canonical
+    Polyform form  # the node, while its properties are measured
+    Site[MOST_CELLS] sites  # of that form
+    uint8_t* record  # of that form
+    Py_ssize_t record_length  # enough for any node
     Collector collector  # takes the finds
 
 
-cdef inline int box_rank(const Frame* frame, const Coords* most, bint flat) noexcept nogil:
-    cdef int depth = 1 if flat else side_of(frame, most, 2)
-    return depth << 16 | side_of(frame, most, 1) << 8 | side_of(frame, most, 0)
+cdef inline int64_t box_rank(const Frame* frame, const Coords* most, bint flat) noexcept nogil:
+    cdef int64_t depth = 1 if flat else side_of(frame, most, 2)
+    return depth << 32 | side_of(frame, most, 1) << 16 | side_of(frame, most, 0)
 
 
 cdef inline int excess(const GeneralSearch* search, const Coords* most) noexcept nogil:
@@ -83,19 +87,20 @@ cdef inline int excess(const GeneralSearch* search, const Coords* most) noexcept
     return own - least
 
 
-cdef inline int nearness(const Frame* frame, const Coords* coords, int cls) noexcept nogil:
+cdef inline int64_t nearness(const Frame* frame, const Coords* coords, int cls) noexcept nogil:
     """Greater for a site that comes earlier in this orientation."""
-    return MOST_CLASSES * (coords.of[frame.low[2]] * 65536 + coords.of[frame.low[1]] * 256
-                           + coords.of[frame.low[0]]) - cls
+    cdef int64_t row = <int64_t>coords.of[frame.low[2]] * 65536 + coords.of[frame.low[1]]
+    return MOST_CLASSES * (row * 65536 + coords.of[frame.low[0]]) - cls
 
 
-cdef inline int lead_with(const GeneralSearch* search, int i, int size,
-                          const Cell* cell) noexcept nogil:
+cdef inline int64_t lead_with(const GeneralSearch* search, int i, int size,
+                              const Cell* cell) noexcept nogil:
     cdef const Frame* frame = &search.frame[i]
     return max(search.lead[size][i], nearness(frame, &cell.coords, frame.cls[cell.cls]))
 
 
-cdef inline int first_gap(const GeneralSearch* search, int i, const Coords* most) noexcept nogil:
+cdef inline int64_t first_gap(const GeneralSearch* search, int i,
+                              const Coords* most) noexcept nogil:
     """How far a finished shape's first cell is from the corner of its box."""
     cdef int last = search.order - 1
     return nearness(&search.frame[i], most, 0) - lead_with(search, i, last, search.shape[last])
@@ -129,7 +134,7 @@ cdef inline bint is_canonical(const GeneralSearch* search, const Coords* most,
     cdef int[MOST_MOVES] tied
     cdef int[MOST_CELLS] other
     cdef int i, start, verdict, boxes, ties = 0, size = search.order
-    cdef int rank = box_rank(&search.frame[0], most, search.region.flat), rival = rank
+    cdef int64_t rank = box_rank(&search.frame[0], most, search.region.flat), rival = rank
     for i in range(1, search.frames):
         if not search.frame[i].same_box:
             rival = box_rank(&search.frame[i], most, search.region.flat)
@@ -137,7 +142,7 @@ cdef inline bint is_canonical(const GeneralSearch* search, const Coords* most,
                 return False
         tied[ties] = i
         ties += rival == rank
-    cdef int gap = first_gap(search, 0, most)
+    cdef int64_t gap = first_gap(search, 0, most)
     boxes, ties = ties, 0
     for i in range(boxes):
         rival = first_gap(search, tied[i], most)
@@ -149,7 +154,7 @@ cdef inline bint is_canonical(const GeneralSearch* search, const Coords* most,
     if ties == 0:
         return True
     cdef uint64_t first = bits_from(own, size, 0)
-    cdef int total = (rank >> 16) * (rank >> 8 & 255) * (rank & 255) * search.region.classes
+    cdef int total = (rank >> 32) * (rank >> 16 & 65535) * (rank & 65535) * search.region.classes
     for i in range(ties):
         list_bits(search, &search.frame[tied[i]], most, size, other)
         verdict, start = first_difference(bits_from(other, size, 0), first), 64
@@ -180,26 +185,19 @@ cdef inline void write_record(GeneralSearch* search, const Coords* most, const i
         record[HEADER + (bits[i] >> 3)] |= 1 << (bits[i] & 7)
 
 
-cdef struct Scratch:
-    Polyform form
-    Site[MOST_CELLS] sites
-    uint8_t[MOST_RECORD] record
-
-
 cdef inline const Polyform* as_polyform(GeneralSearch* search, const Coords* most, const int* bits,
-                                        int size, Scratch* scratch) noexcept nogil:
-    memset(scratch.record, 0, min(length_of(search, most), <int>MOST_RECORD))
-    write_record(search, most, bits, size, scratch.record, MOST_RECORD)
-    scratch.form.lattice, scratch.form.stop = search.lattice, search.stop
-    scratch.form.sites = &scratch.sites[0]
-    read_polyform(&scratch.form, scratch.record)
-    return &scratch.form
+                                        int size) noexcept nogil:
+    memset(search.record, 0, min(length_of(search, most), search.record_length))
+    write_record(search, most, bits, size, search.record, search.record_length)
+    search.form.lattice, search.form.stop = search.lattice, search.stop
+    search.form.sites = &search.sites[0]
+    read_polyform(&search.form, search.record)
+    return &search.form
 
 
 cdef inline bint within_bounds(GeneralSearch* search, const Coords* most, int size) noexcept nogil:
     """Whether the shape so far keeps the limits that, once broken, stay broken."""
     cdef int[MOST_CELLS] bits
-    cdef Scratch scratch
     cdef int axis
     for axis in range(3):
         if side_of(&search.frame[0], most, axis) > search.most_sides[axis]:
@@ -207,19 +205,18 @@ cdef inline bint within_bounds(GeneralSearch* search, const Coords* most, int si
     if search.hereditary == NULL:
         return True
     list_bits(search, &search.frame[0], most, size, bits)
-    return search.hereditary(as_polyform(search, most, bits, size, &scratch))
+    return search.hereditary(as_polyform(search, most, bits, size))
 
 
 cdef inline void report(GeneralSearch* search, const Coords* most) noexcept nogil:
     cdef int[MOST_CELLS] bits
-    cdef Scratch scratch
     cdef uint8_t* record
     if not is_canonical(search, most, bits):
         return
     if search.collector.filters + search.collector.keys == 0:
         record = next_row(&search.collector)
     else:
-        record = collect(&search.collector, as_polyform(search, most, bits, search.order, &scratch))
+        record = collect(&search.collector, as_polyform(search, most, bits, search.order))
     if record != NULL:
         write_record(search, most, bits, search.order, record, search.collector.row_length)
 
@@ -227,16 +224,16 @@ cdef inline void report(GeneralSearch* search, const Coords* most) noexcept nogi
 cdef inline void try_leaves(GeneralSearch* search, const Coords* old, int first,
                             int end) noexcept nogil:
     """The last level: drop most children without a branch, then look closely at the others."""
-    cdef const Cell** kept = search.leaves
+    cdef CellPointer* kept = search.leaves
     cdef Coords most
     cdef int i, count = 0
     for i in range(first, end):
-        take_maxima(&most, old, &search.queue[i].coords)
+        take_maxima(&most, old, &search.queue[i].coords, search.lanes)
         kept[count] = &search.queue[i]
         count += excess(search, &most) == 0
     for i in range(count):
         search.shape[search.order - 1] = kept[i]
-        take_maxima(&most, old, &kept[i].coords)
+        take_maxima(&most, old, &kept[i].coords, search.lanes)
         report(search, &most)
 
 
@@ -273,11 +270,12 @@ cdef inline void take(GeneralSearch* search, const Coords* old, int size, int i,
                       int end) noexcept nogil:
     """Add queue[i] to a node with `size` cells, and walk the subtree of that child."""
     cdef const Cell* cell = &search.queue[i]
+    cdef const Coords* along = search.along + cell.cls * search.region.degree
     cdef Cell* fresh
     cdef uint8_t* row
     cdef Coords most
     cdef int k, number, first = i + 1, new_end = end
-    take_maxima(&most, old, &cell.coords)
+    take_maxima(&most, old, &cell.coords, search.lanes)
     search.shape[size], size = cell, size + 1
     if excess(search, &most) > search.stride * (search.order - size):
         return
@@ -300,7 +298,7 @@ cdef inline void take(GeneralSearch* search, const Coords* old, int size, int i,
     for k in range(search.region.degree):
         fresh, number = &search.queue[new_end], cell.number + search.region.step[cell.cls][k]
         fresh.number, fresh.cls = number, search.region.cls[cell.cls][k]
-        add_coords(&fresh.coords, &cell.coords, &search.along[cell.cls][k])
+        add_coords(&fresh.coords, &cell.coords, &along[k], search.lanes)
         new_end += not search.reached[number]
         search.reached[number] = True
     if size == search.order - 1:
@@ -346,6 +344,6 @@ cdef inline void find_spans(GeneralSearch* search) noexcept nogil:
             search.spans += 1
         for cls in range(search.region.classes):
             for k in range(search.region.degree):
-                along = &search.along[cls][k]
+                along = &search.along[cls * search.region.degree + k]
                 search.stride = max(search.stride,
                                     max(0, along.of[span.low]) + max(0, along.of[span.high]))

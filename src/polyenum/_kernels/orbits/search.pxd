@@ -17,7 +17,7 @@
 # Cost: one visit to each connected set of orbits within the order and the limits, which is about
 # the square root of the fixed count for a group of two moves. Memory is six bytes an orbit.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from polyenum._kernels.common.bits cimport bit, is_set, lowest_bit, popcount
 from polyenum._kernels.common.dealer cimport Dealer, goes_elsewhere, reports
@@ -30,7 +30,7 @@ cdef enum:
     OPEN = 0
     CLOSED = 1
     PRESENT = 2
-    ONE_JOIN = 840  # the cells at a joint share its joins, and this divides by every number to 8
+    ONE_JOIN = 840  # the two tiles or up to eight sticks at a joint share its joins evenly
 
 
 cdef struct Limits:  # those that, once broken, stay broken
@@ -115,10 +115,11 @@ cdef inline int new_joins(const OrbitSearch* search, int orbit) noexcept nogil:
     """The joins that each cell of a new orbit adds."""
     cdef const int32_t* links = search.links + orbit * search.degree
     cdef const uint8_t* joints = search.limits.joints + orbit * search.limits.neighbours
-    cdef int k, sharing, joins, old = 0, own = 0  # sets of joints
+    cdef int k, sharing, joins
+    cdef uint32_t old = 0, own = 0  # sets of joints
     for k in range(search.limits.neighbours):
-        old |= (search.role[links[k]] == PRESENT) << joints[k]
-        own |= (links[k] == orbit) << joints[k]
+        old |= <uint32_t>(search.role[links[k]] == PRESENT) << joints[k]
+        own |= <uint32_t>(links[k] == orbit) << joints[k]
     joins, own = ONE_JOIN * popcount(old), own & ~old
     while own:
         sharing = 1

@@ -10,6 +10,7 @@ from polyenum._kernels.sampling.animal cimport (
     MOST_CLASSES,
     MOST_DEGREE,
     MOST_MOVES,
+    class_of,
     coordinate,
     key_of,
 )
@@ -57,5 +58,5 @@ def walk(const int64_t[:, :, ::1] neighbours, const int64_t[:, :, ::1] moves, in
             for i in range(order):
                 for j in range(3):
                     shapes[row, i, j] = coordinate(chain.kept[i], chain.kept[0], j)
-                shapes[row, i, 3] = chain.kept[i] & 3
+                shapes[row, i, 3] = class_of(chain.kept[i])
     free(chain)

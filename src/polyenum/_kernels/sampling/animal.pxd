@@ -1,6 +1,6 @@
 # A shape of any lattice that changes in place, with its cells in a hash table.
 #
-# A site is one number, its *key*: two bits of class, then 16 bits for each of x, y and z, added
+# A site is one number, its *key*: six bits of class, then 16 bits for each of x, y and z, added
 # with carries, modulo 2 ** 64. So a translation is an addition, and a shape may drift for ever.
 #
 # Invariant: the sites that are compared lie within 2 ** 15 steps, so equal keys are equal sites.
@@ -12,8 +12,9 @@ from libc.string cimport memset
 
 cdef enum:
     MOST_CELLS = 2048
-    MOST_CLASSES = 4
-    MOST_DEGREE = 16
+    CLASS_BITS = 6
+    MOST_CLASSES = 1 << CLASS_BITS
+    MOST_DEGREE = 32
     MOST_MOVES = 48
     SLOTS_A_CELL = 16
     NONE = -1
@@ -28,26 +29,30 @@ cdef struct Animal:
     int order
     int degree
     int shift  # from a hash to a slot
-    uint64_t[MOST_CLASSES][MOST_DEGREE] steps  # from a key to its neighbours'
+    uint64_t[MOST_CLASSES][MOST_DEGREE] steps  # from a key to its neighbours'; 0 pads
     uint64_t[MOST_CELLS] keys
     int16_t[MOST_CELLS] following  # the next cell in the same slot
     int16_t[MOST_CELLS * SLOTS_A_CELL] slots
 
 
 cdef inline uint64_t key_of(const int64_t* site) noexcept nogil:
-    return ((<uint64_t>site[0] << 2) + (<uint64_t>site[1] << 18) + (<uint64_t>site[2] << 34)
-            + <uint64_t>site[3])
+    cdef uint64_t place = <uint64_t>site[0] + (<uint64_t>site[1] << 16) + (<uint64_t>site[2] << 32)
+    return (place << CLASS_BITS) + <uint64_t>site[3]
+
+
+cdef inline uint64_t class_of(uint64_t key) noexcept nogil:
+    return key & (MOST_CLASSES - 1)
 
 
 cdef inline int64_t coordinate(uint64_t key, uint64_t anchor, int axis) noexcept nogil:
     """How far one site lies past another along an axis."""
-    cdef uint64_t biased = key - (anchor >> 2 << 2) + (0x800080008000ULL << 2)
-    return <int64_t>(biased >> (2 + 16 * axis) & 0xFFFF) - 0x8000
+    cdef uint64_t biased = key - (anchor - class_of(anchor)) + (0x800080008000ULL << CLASS_BITS)
+    return <int64_t>(biased >> (CLASS_BITS + 16 * axis) & 0xFFFF) - 0x8000
 
 
 cdef inline uint64_t image(const Move* move, uint64_t key, uint64_t anchor) noexcept nogil:
     """Of a site under a move, once the anchor has been slid to the origin."""
-    cdef uint64_t result = move.cells[key & 3]
+    cdef uint64_t result = move.cells[class_of(key)]
     cdef int axis
     for axis in range(3):
         result += <uint64_t>coordinate(key, anchor, axis) * move.axes[axis]
@@ -55,7 +60,7 @@ cdef inline uint64_t image(const Move* move, uint64_t key, uint64_t anchor) noex
 
 
 cdef inline uint64_t beside(const Animal* animal, uint64_t key, int direction) noexcept nogil:
-    return key + animal.steps[key & 3][direction]
+    return key + animal.steps[class_of(key)][direction]
 
 
 cdef inline size_t slot_of(const Animal* animal, uint64_t key) noexcept nogil:
@@ -108,11 +113,11 @@ cdef inline uint64_t first_image(const Animal* animal, const Move* move) noexcep
 cdef inline int symmetries(const Animal* animal, const Move* moves, int count) noexcept nogil:
     """How many of some moves, of which the first is the identity, only translate the shape."""
     cdef uint64_t slide, anchor = animal.keys[0]
-    cdef uint64_t first = first_image(animal, moves) + (anchor >> 2 << 2)
+    cdef uint64_t first = first_image(animal, moves) + (anchor - class_of(anchor))
     cdef int number, cell, found = 1
     for number in range(1, count):
         slide = first - first_image(animal, moves + number)
-        if slide & 3:
+        if class_of(slide):
             continue
         for cell in range(animal.order):
             if cell_at(animal, image(moves + number, animal.keys[cell], anchor) + slide) == NONE:

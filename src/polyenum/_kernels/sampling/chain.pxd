@@ -4,6 +4,9 @@
 # distribution on fixed shapes. A *cycle* is as many steps as there are cells, and is then kept or
 # undone so as to weigh each shape by its symmetries, which makes the shapes of a kind uniform.
 #
+# A class with fewer neighbours than the most is padded with steps to the cell itself. Those are
+# refused, so every link is proposed with the same chance.
+#
 # Invariant: the shape is connected. Every limit on a step's effort is drawn without looking at the
 # shape, or is the same for the step that undoes it.
 #
@@ -22,6 +25,7 @@ from polyenum._kernels.sampling.animal cimport (
     Move,
     beside,
     cell_at,
+    class_of,
     image,
     load,
     shift_cell,
@@ -152,7 +156,7 @@ cdef inline bint join(Sampler* chain, int joint) noexcept nogil:
     cdef const Move* move = &chain.moves[below(chain, chain.move_count)]
     cdef uint64_t anchor = animal.keys[root]
     cdef uint64_t slide = key - image(move, anchor, anchor)
-    if slide & 3:  # the root is of another class than the site
+    if class_of(slide):  # the root is of another class than the site
         return False
     begin(&chain.probe, root)  # outwards from the root, since most clashes are near it
     while index < chain.probe.size:
@@ -170,7 +174,7 @@ cdef inline void move_branch(Sampler* chain) noexcept nogil:
     cdef Animal* animal = &chain.animal
     cdef int index = 0, joint = below(chain, animal.order)
     cdef int root = cell_at(animal, beside(animal, animal.keys[joint], below(chain, animal.degree)))
-    if root == NONE:
+    if root == NONE or root == joint:
         return
     # A limit of s cells has a chance of about 2 / sqrt(s), so that each scale gets its turn.
     cdef int most = 2 * animal.order // (1 + below(chain, animal.order))
