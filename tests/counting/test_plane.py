@@ -182,7 +182,7 @@ def test_a_narrow_strip_reaches_the_highest_order():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"family": "polycube"}, "cannot count polycubes"),
+        ({"family": "polycube"}, "cannot count the family polycube"),
         ({"family": "polyking", "holes": 0}, "cannot count a polyking by holes"),
         ({"is_traversable": True, "holes": 0}, "cannot count a polyomino by is_traversable"),
     ],

@@ -52,7 +52,9 @@ def _has_own_automata(lattice: Lattice, names: tuple[str, ...]) -> bool:
 
 
 def serves(lattice: Lattice, names: tuple[str, ...]) -> bool:
-    return plane.has_grid(lattice) and set(names) <= set(plane.derivations(lattice))
+    if lattice.dimension != 2 or not set(names) <= set(plane.derivations(lattice)):
+        return False
+    return most_order(lattice, names) > 0
 
 
 def most_order(lattice: Lattice, names: tuple[str, ...]) -> int:
@@ -67,8 +69,8 @@ def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:
     """Tasks whose rows are an order, the statistics and a count."""
-    if len(group) > 2 or (len(group) == 2 and "is_snake" in statistics.names):
-        return redelmeier.plan(lattice, group, orders, statistics)  # so few that growing is enough
+    if not plane.is_swept(lattice, group, statistics.names):
+        return redelmeier.plan(lattice, group, orders, statistics)
     if not _has_own_automata(lattice, statistics.names):
         return plane.plan(lattice, group, orders, statistics)
     order = orders[-1]

@@ -3,6 +3,7 @@
 docs/plane-sweep.md has the method. These modules derive the automaton's tables from a lattice, each
 building on those before it:
 
+    gradings    a column and a row for each vertex
     grids       the lattice as a graph on columns and rows
     regions     the part of that graph which one sweep fills
     row         what deciding each cell of a row does to the frontier
@@ -13,8 +14,7 @@ building on those before it:
     plans       the strips that a count needs
 """
 
-from polyenum._counting.plane.grids import has_grid
-from polyenum._counting.plane.plans import most_order, plan
+from polyenum._counting.plane.plans import is_swept, most_order, plan
 from polyenum._counting.plane.statistics import derivations
 
-__all__ = ["derivations", "has_grid", "most_order", "plan"]
+__all__ = ["derivations", "is_swept", "most_order", "plan"]

@@ -37,7 +37,7 @@ class OpenFaces:
 
     def _seen_from(self, row: int, face: Face) -> Face:
         left = self._row.region.columns(row).start
-        return tuple(sorted([(c - left, r - row) for c, r in face]))
+        return tuple(sorted([(c - left, r - row, n) for c, r, n in face]))
 
     def _holding(self, cells: Iterable[Vertex]) -> dict[Face, tuple[int, Vertex]]:
         """The faces that hold any of the cells, taking one of a face and its image. Each has the
@@ -81,5 +81,5 @@ class OpenFaces:
     def reflections(self, image: OpenFaces) -> bytes:
         """The bit that each open face has in the row's mirror image."""
         last = len(self._row.region.columns(self._row.row)) - 1
-        faces = (tuple(sorted((last - c, r) for c, r in face)) for face in self._bits)
+        faces = (tuple(sorted((last - c, r, n) for c, r, n in face)) for face in self._bits)
         return bytes(image._bits[face] for face in faces).ljust(MOST_FACES, b"\0")

@@ -1,42 +1,37 @@
 """A plane lattice as a graph on columns and rows, in which a step changes each by at most 1.
 
-Tiles are the graph's vertices. Sticks are its edges, and their ends are the vertices. A *grading*
-gives each vertex a number, so that neighbours differ by at most 1. Two gradings that a mirror of
-the lattice swaps serve as column and row. Here are the neighbours o of a vertex X in each grid:
+Tiles are the graph's vertices. Sticks are its edges, and their ends are the vertices. Here are the
+neighbours o of a vertex X in some grids:
 
     squares, straight    squares, diagonal    hexagons    triangles
           . o .               o . o             . o o       o . o
           o X o               . X .             o X o       . X .
           . o .               o . o             o o .       . . o
 
-Not every pair of a column and a row need be a vertex. The fewer are, the fewer slots a strip of a
-given width has, and the fewer states. So the sparsest grid is best.
+A *place* is a column and a row. It need have no vertex, and on other tilings it may have several.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from polyenum._caching import cached_property
+from polyenum._counting.plane.gradings import Pair, best_pairs
+from polyenum._lattices import FAMILIES
 from polyenum._lattices.lattice import CellType, Lattice, Point, Site
-from polyenum._lattices.symmetry import Matrix, apply, determinant
+from polyenum._lattices.symmetry import HALF_TURN, Matrix, apply, determinant
 
-Vertex = tuple[int, int]  # column, row
+Place = tuple[int, int]  # column, row
+Vertex = tuple[int, int, int]  # its place, and its number among the vertices there
 Face = tuple[Vertex, ...]
-Grading = dict[Point, int]
-NEAR = 6  # periods from the origin, within which every pattern of a lattice appears
 
 # The one choice that a sweep makes by the type of cell. A type that is not here cannot be swept.
 _CELLS_ARE_EDGES = {CellType.TILE: False, CellType.STICK: True}
-
-
-def has_grid(lattice: Lattice) -> bool:
-    return lattice.dimension == 2
 
 
 def cells_are_edges(lattice: Lattice) -> bool:
@@ -44,209 +39,159 @@ def cells_are_edges(lattice: Lattice) -> bool:
     return _CELLS_ARE_EDGES[lattice.cell_type]
 
 
-def _minus(a: Point, b: Point) -> Vertex:
-    return a[0] - b[0], a[1] - b[1]
+def is_regular(lattice: Lattice) -> bool:
+    """Whether it is one of the families on a regular tiling. There a place has at most one vertex,
+    mirrors keep the grid, and faces are small."""
+    return lattice.stored in FAMILIES
 
 
-class _Graph:
-    """The graph near the origin. A vertex is a stick's end, or the sum of a tile's corners."""
-
-    def __init__(self, lattice: Lattice) -> None:
-        own = [(0, 0, 0, cls) for cls in range(lattice.classes)]
-
-        def middle(site: Site) -> Point:
-            return tuple(map(sum, zip(*lattice.vertices(site), strict=True)))
-
-        # For each class of vertex and each corner of its tile, the steps to the tiles there.
-        self.corners: dict[int, list[list[Point]]] = {}
-        if cells_are_edges(lattice):
-            self.periods = np.array(lattice.periods)
-            links = [ends for tile in lattice.tiles for ends in (tile, tile[::-1])]
-        else:
-            self.periods = len(lattice.tiles[0]) * np.array(lattice.periods)
-            links = [(middle(site), middle(near)) for site in own for near in lattice.around(site)]
-            for cls, site in enumerate(own):
-                others = (lattice.sharing(cls, [corner], 1) for corner in lattice.tiles[cls])
-                self.corners[cls] = [
-                    [_minus(middle(near), middle(site)) for near in (site, *each)]
-                    for each in others
-                ]
-        shifts = list(itertools.product(range(-NEAR, NEAR + 1), repeat=2))
-        self.sites: dict[Point, tuple[int, ...]] = {}  # a point's periods along x and y, and class
-        self.firsts: list[Point] = []  # a point of each class
-        for point, _ in links:
-            if point not in self.sites:
-                moved = map(tuple, (point + shifts @ self.periods).tolist())
-                self.sites.update(zip(moved, [(*s, len(self.firsts)) for s in shifts], strict=True))
-                self.firsts.append(point)
-        self.steps: list[list[Point]] = [[] for _ in self.firsts]
-        for point, other in links:
-            self.steps[self.sites[point][2]].append(_minus(other, point))
-
-    def gradings(self) -> list[Grading]:
-        """All with small coefficients: a x + b y, plus an offset for each class of vertex."""
-        found = []
-        for a, b, *offsets in itertools.product((1, 0, -1, 2, -2), repeat=1 + len(self.firsts)):
-            grading = {p: a * x + b * y + [0, *offsets][k] for p, (x, y, k) in self.sites.items()}
-            if (a or b) and all(
-                abs(grading[x + dx, y + dy] - grading[x, y]) <= 1
-                for (x, y), steps in zip(self.firsts, self.steps, strict=True)
-                for dx, dy in steps
-            ):
-                found.append(grading)
-        return found
-
-
-@dataclass(frozen=True, eq=False)
 class Grid:
-    """A graph with a column and a row for each vertex. It repeats without end."""
+    """A graph with a place for each vertex. It repeats without end."""
 
-    lattice: Lattice
-    graph: _Graph
-    vertices: Mapping[Point, Vertex]  # the column and row of each point of the graph
+    def __init__(self, lattice: Lattice, pair: Pair) -> None:
+        self.lattice, self.graph, self.pair = lattice, lattice.graph, pair
+        self.cells_are_edges = cells_are_edges(lattice)
+        self.neighbours, self.opposite = cache(self._neighbours), cache(self._opposite)
+        # What each period adds to a place. The same translations are made by `_up` rows, and by
+        # `_across` columns with `_skew` rows.
+        self.translations: Matrix = tuple(zip(pair.columns.slope, pair.rows.slope, strict=True))
+        self._area = determinant(self.translations)
+        self._across = math.gcd(*pair.columns.slope)
+        self._up = abs(self._area) // self._across
+        self._skew = next(r for r in range(self._up) if self._is_translation((self._across, r)))
+        # The places for a box's corner, no two of which differ by a translation.
+        self.origins = list(itertools.product(range(self._across), range(self._up)))
+        self._classes: dict[Place, list[int]] = {origin: [] for origin in self.origins}
+        for cls, place in enumerate(zip(pair.columns.offsets, pair.rows.offsets, strict=True)):
+            self._classes[self.reduced(place)].append(cls)
 
-    @cached_property
-    def cells_are_edges(self) -> bool:
-        return cells_are_edges(self.lattice)
+    def _is_translation(self, step: Point) -> bool:
+        return all(determinant((step, other)) % self._area == 0 for other in self.translations)
 
-    @cached_property
-    def translations(self) -> Matrix:
-        """What each period of the lattice adds to a vertex."""
-        first = self.graph.firsts[0]
-        return tuple(self._seen_from(first, step) for step in self.graph.periods.tolist())
-
-    def _seen_from(self, point: Point, step: Point) -> Vertex:
-        return _minus(self.vertices[point[0] + step[0], point[1] + step[1]], self.vertices[point])
-
-    def is_translation(self, step: Vertex) -> bool:
-        whole = determinant(self.translations)
-        return all(determinant((step, other)) % whole == 0 for other in self.translations)
-
-    @cached_property
-    def period(self) -> int:
-        """The least number of columns, and of rows, after which the grid repeats."""
-        return next(
-            n for n in itertools.count(1) if all(map(self.is_translation, [(n, 0), (0, n)]))
-        )
-
-    @cached_property
-    def origins(self) -> list[Vertex]:
-        """The places for a box's corner, no two of which differ by a translation."""
-        return sorted(set(map(self.reduced, itertools.product(range(self.period), repeat=2))))
-
-    def reduced(self, place: Point) -> Vertex:
+    def reduced(self, place: Point) -> Place:
         """The origin that a translation takes a place to."""
-        places = itertools.product(range(self.period), repeat=2)
-        return next((c, r) for c, r in places if self.is_translation(_minus(place, (c, r))))
+        slides, column = divmod(place[0], self._across)
+        return column, (place[1] - slides * self._skew) % self._up
+
+    def at(self, column: int, row: int) -> list[Vertex]:
+        return [(column, row, n) for n in range(len(self._classes[self.reduced((column, row))]))]
+
+    def vertex(self, site: Site) -> Vertex:
+        place = self.pair.columns.at(site), self.pair.rows.at(site)
+        return *place, self._classes[self.reduced(place)].index(site[3])
+
+    def site(self, vertex: Vertex) -> Site:
+        cls = self._classes[self.reduced(vertex)][vertex[2]]
+        c, r = vertex[0] - self.pair.columns.offsets[cls], vertex[1] - self.pair.rows.offsets[cls]
+        (a, b), (d, e) = self.translations
+        return (c * e - r * d) // self._area, (a * r - b * c) // self._area, 0, cls
+
+    def _neighbours(self, vertex: Vertex) -> Face:
+        return tuple(map(self.vertex, self.graph.around(self.site(vertex))))
 
     @cached_property
-    def _points(self) -> dict[Vertex, Point]:
-        return {vertex: point for point, vertex in self.vertices.items()}
-
-    @cached_property
-    def _patterns(self) -> dict[Point, dict[str, list[Face]]]:
-        """For each vertex of one period, the steps to its neighbours and round its corners."""
-        patterns: dict[Point, dict[str, list[Face]]] = {}
-        for c, r in itertools.product(range(self.period), repeat=2):
-            if point := self._points.get((c, r)):
-                cls = self.graph.sites[point][2]
-                faces = {
-                    "steps": [self.graph.steps[cls]],
-                    "corners": self.graph.corners.get(cls, []),
-                }
-                patterns[c, r] = {
-                    name: [tuple(self._seen_from(point, step) for step in face) for face in each]
-                    for name, each in faces.items()
-                }
-        return patterns
-
-    def has(self, vertex: Vertex) -> bool:
-        return (vertex[0] % self.period, vertex[1] % self.period) in self._patterns
-
-    def _around(self, name: str, vertex: Vertex) -> list[Face]:
-        c, r = vertex
-        faces = self._patterns[c % self.period, r % self.period][name]
-        return [tuple([(c + dc, r + dr) for dc, dr in face]) for face in faces]
-
-    def neighbours(self, vertex: Vertex) -> Face:
-        return self._around("steps", vertex)[0]
+    def _corners(self) -> list[list[list[Site]]]:
+        """For each class and each corner of its tile at the origin, the tiles there."""
+        return [
+            [[(0, 0, 0, cls), *self.graph.sharing(cls, [corner], 1)] for corner in tile]
+            for cls, tile in enumerate(self.graph.tiles)
+        ]
 
     def corners(self, cell: Vertex) -> list[Face]:
         """For each corner of a cell, all the cells that have it."""
-        return self._around("corners", cell)
+        x, y, _, cls = self.site(cell)
+        return [
+            tuple([self.vertex((x + dx, y + dy, 0, other)) for dx, dy, _, other in sites])
+            for sites in self._corners[cls]
+        ]
 
     def neighbourhoods(self, cell: Vertex) -> list[Face]:
         """For a cell and for each of its neighbours, that one and the cells beside it."""
         return [(each, *self.neighbours(each)) for each in (cell, *self.neighbours(cell))]
 
     @cached_property
-    def steps(self) -> set[Vertex]:
-        return {step for patterns in self._patterns.values() for step in patterns["steps"][0]}
+    def _period(self) -> list[Vertex]:
+        """A vertex of each class."""
+        return [vertex for origin in self.origins for vertex in self.at(*origin)]
+
+    @cached_property
+    def steps(self) -> set[Place]:
+        return {(c - v[0], r - v[1]) for v in self._period for c, r, _ in self.neighbours(v)}
 
     @property
-    def sparseness(self) -> int:
-        """How many pairs of a column and a row there are for each vertex."""
-        return self.period**2 // len(self._patterns)
+    def sparseness(self) -> float:
+        """How many places there are for each vertex."""
+        return len(self.origins) / self.graph.classes
 
-    def _is_dark(self, vertex: Vertex) -> bool:
-        x, y, cls = self.graph.sites[self._points[vertex[0] % self.period, vertex[1] % self.period]]
-        return self.lattice.is_dark((x, y, 0, cls))
+    @cached_property
+    def has_half_turn(self) -> bool:
+        """Whether the lattice has one, and it reverses the columns and the rows."""
+        return HALF_TURN in self.graph.group and all(
+            each.after(self.graph, HALF_TURN) == -each for each in self.pair[:2]
+        )
 
-    def reflects(self, a: Vertex, b: Vertex, flip_rows: bool) -> bool:
+    @cached_property
+    def turned(self) -> Callable[[Vertex], Vertex]:
+        """One of those half turns. The others differ from it by translations."""
+        return self.mapping(HALF_TURN, (0, 0))
+
+    def turns_about(self, doubled: Place) -> bool:
+        """Whether a half turn has its centre at half of that column and row."""
+        c, r, _ = self.turned(self.vertex((0, 0, 0, 0)))
+        return self._is_translation((doubled[0] - c, doubled[1] - r))
+
+    def _reflects(self, a: Place, b: Place) -> bool:
         """Whether the graph and its colours are unchanged by the map that takes `a` to `b` and
-        reverses the columns. With `flip_rows` it reverses the rows too, and so is a half turn."""
-        up = -1 if flip_rows else 1
+        reverses each row."""
+
+        def images(c: int, r: int) -> list[Vertex]:
+            return self.at(b[0] + a[0] - c, b[1] + r - a[1])[::-1]
 
         def image(vertex: Vertex) -> Vertex:
-            return b[0] + a[0] - vertex[0], b[1] + up * (vertex[1] - a[1])
+            return images(*vertex[:2])[vertex[2]]
 
-        return all(
-            self.has(image(own))
-            and self._is_dark(image(own)) == self._is_dark(own)
-            and set(self.neighbours(image(own))) == set(map(image, self.neighbours(own)))
-            for own in ((c, r) for c, r in self._patterns)
+        return (
+            all(self._is_translation((-c, r)) for c, r in self.translations)
+            and all(len(images(*origin)) == len(self.at(*origin)) for origin in self.origins)
+            and all(
+                self.graph.is_dark(self.site(image(own))) == self.graph.is_dark(self.site(own))
+                and set(self.neighbours(image(own))) == set(map(image, self.neighbours(own)))
+                for own in self._period
+            )
         )
+
+    def _opposite(self, place: Place) -> Place | None:
+        """An origin that a place goes to under a map that `_reflects` the rows, if there is one."""
+        return next((each for each in self.origins if self._reflects(place, each)), None)
 
     def mapping(self, move: Matrix, shift: Point) -> Callable[[Vertex], Vertex]:
         """What a move does to vertices, when it is followed by so many of each period."""
-        dx, dy = (np.array(shift) @ self.graph.periods).tolist()
 
-        def near(c: int, r: int) -> Vertex:
-            x, y = apply(move, self._points[c, r])
-            return self.vertices[x + dx, y + dy]
-
-        period, images = self.period, {(c, r): near(c, r) for c, r in self._patterns}
-        (c, r), first = next(iter(images.items()))
-        across, up = _minus(near(c + period, r), first), _minus(near(c, r + period), first)
-
+        @cache
         def image(vertex: Vertex) -> Vertex:
-            (i, c), (j, r) = divmod(vertex[0], period), divmod(vertex[1], period)
-            c, r = images[c, r]
-            return c + i * across[0] + j * up[0], r + i * across[1] + j * up[1]
+            moved = self.graph.moved(move, np.array([self.site(vertex)]))
+            return self.vertex((moved[0] + (*shift, 0, 0)).tolist())
 
         return image
 
-    def axis(self, mirror: Matrix) -> Vertex:
+    def axis(self, mirror: Matrix) -> Place:
         """The least translation along a mirror's axis that does not go down."""
-        steps = np.array(list(itertools.product(range(-2, 3), repeat=2)))
-        along = [s for s in steps if apply(mirror, v := tuple(s @ self.graph.periods)) == v]
-        found = [tuple((step @ np.array(self.translations)).tolist()) for step in along]
+        linear = self.graph.site_maps[mirror][0][:2, :2].tolist()
+        along = [s for s in itertools.product(range(-2, 3), repeat=2) if apply(linear, s) == s]
+        found = (np.array(along) @ self.translations).tolist()
         return min(((c, r) for c, r in found if r >= 0 and (c or r)), key=lambda s: (s[1], s[0]))
 
 
 @cache
 def grids(lattice: Lattice, straight: bool = False) -> list[Grid]:
-    """The sparsest grids, in each orientation; or the `straight` ones, which follow the axes."""
-    graph, found = _Graph(lattice), []
-    mirrors = [move for move in lattice.group if determinant(move) < 0]
-    near = [point for point, (x, y, _) in graph.sites.items() if max(abs(x), abs(y)) <= 1]
-    for column, row in itertools.permutations(graph.gradings(), 2):
-        if any(len({column[p] - row[apply(move, p)] for p in near}) == 1 for move in mirrors):
-            grid = Grid(lattice, graph, {point: (column[point], row[point]) for point in column})
-            if determinant(grid.translations) and len(grid._points) == len(grid.vertices):
-                found.append(grid)
-    areas = [abs(determinant(grid.translations)) for grid in found]
-    best = min(areas) if straight else max(areas)
-    found = [grid for grid, area in zip(found, areas, strict=True) if area == best]
-    # A vertex leaves the frontier sooner if no step goes up and to the right.
-    return sorted(found, key=lambda grid: (1, 1) in grid.steps)
+    """The sparsest grids, with the best first; or the `straight` ones, which follow the axes."""
+    return [Grid(lattice, pair) for pair in best_pairs(lattice.graph, straight)]
+
+
+@cache
+def sweeps(lattice: Lattice, straight: bool = False) -> list[Grid]:
+    """The best grid, for boxes with at least as many rows as columns. Unless a move swaps those
+    with the other boxes, its transpose follows, for boxes that there have more rows."""
+    best = grids(lattice, straight)[:1]
+    pairs = [grid.pair for grid in best if not grid.pair.swaps]
+    return best + [Grid(lattice, Pair(rows, columns, False)) for columns, rows, _ in pairs]

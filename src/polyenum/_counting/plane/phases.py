@@ -13,12 +13,11 @@ and an *age*: the number of rows below it, counted only as far as that makes a d
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from polyenum._counting.plane.faces import Faces, OpenFaces
-from polyenum._counting.plane.grids import Vertex
+from polyenum._counting.plane.grids import Place, is_regular
 from polyenum._counting.plane.regions import Box, Region
 from polyenum._counting.plane.row import PhaseRow, Struct
 from polyenum._kernels.sweep._plane import MOST_FACES
@@ -30,7 +29,7 @@ class Phases(NamedTuple):
     graphs: list[Struct]  # for each phase, its part of the graph for the Steiner trees
     starts: list[int]  # the phases in which a sweep starts
     slots: int
-    shift: int  # how far a vertex's slot moves when its row ends
+    shifts: list[int]  # for each phase, how far the slots of the row before have moved
     faces: list[int]  # the bits that a state needs for each kind of face
     on_vertices: bool  # whether a mirror's axis passes through vertices, and not between them
 
@@ -43,7 +42,7 @@ def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Pha
     # How many first rows differ from later ones. No stick leads down from the first row, and beside
     # the centre of a half turn, links and faces reach into the other half.
     unsettled = 2 if sticks or (centre is not None and any(face_kinds)) else int(centre is not None)
-    numbers: dict[tuple[Vertex, int], int] = {}
+    numbers: dict[tuple[Place, int], int] = {}
     rows: list[PhaseRow] = []
 
     def number(region: Region, row: int, is_settled: bool = False) -> int:
@@ -71,30 +70,38 @@ def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Pha
             "may_be_empty": sticks and age == 0,
             "is_seam": centre is not None and age <= (sticks and not centre),
         })  # fmt: skip
-    shift = max(each.shift for each in rows)
+    shifts = [each.shift for each in rows]
+    if is_regular(
+        regions[0].grid.lattice
+    ):  # its rows differ little, and stored fronts rely on this
+        shifts = [max(shifts)] * len(rows)
     positions = max(1, *(len(each.elements) for each in rows))
-    steps = [each.steps(shift, positions) for each in rows]
-    for each, table in zip(rows, tables, strict=True):
-        table["span"] = len(each.older) + 2 * shift
+    steps = [each.steps(shift, positions) for each, shift in zip(rows, shifts, strict=True)]
+    for each, table, shift in zip(rows, tables, shifts, strict=True):
+        table["span"] = len(each.older) + shift + shifts[table["mirror"]]
         table.update(moves=[bytes(MOST_FACES)] * 2, reflections=[bytes(MOST_FACES)] * 2)
     faces = [
-        _add_faces(number, [OpenFaces(each, kind) for each in rows], tables, steps, shift)
+        _add_faces(number, [OpenFaces(each, kind) for each in rows], tables, steps, shifts)
         if kind
         else 0
         for number, kind in enumerate(face_kinds)
     ]
-    slots = shift + max(map(len, itertools.chain(*((each.older, each.newer) for each in rows))))
+    slots = max(len(each.older) + shift for each, shift in zip(rows, shifts, strict=True))
     on_vertices = any(len(rows[0].region.orbit(vertex)) == 1 for vertex in rows[0].newer)
     graphs = [each.graph() for each in rows]
-    return Phases(tables, steps, graphs, starts, slots, shift, faces, on_vertices)
+    return Phases(tables, steps, graphs, starts, slots, shifts, faces, on_vertices)
 
 
 def _add_faces(
-    number: int, rows: list[OpenFaces], tables: list[Struct], steps: list[list[Struct]], shift: int
+    number: int,
+    rows: list[OpenFaces],
+    tables: list[Struct],
+    steps: list[list[Struct]],
+    shifts: list[int],
 ) -> int:
     """Add one kind of face to the tables. Return the bits that a state needs for that kind."""
     most = 0
-    for row, table, own_steps in zip(rows, tables, steps, strict=True):
+    for row, table, own_steps, shift in zip(rows, tables, steps, shifts, strict=True):
         following = rows[table["following"]]
         table["moves"][number], bits = row.mark(own_steps, number, following, shift)
         if table["mirror"] >= 0:

@@ -6,24 +6,60 @@ import dataclasses
 import math
 from functools import cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from polyenum._counting import forecast
 from polyenum._counting.plan import Plan, Statistics
-from polyenum._counting.plane.grids import cells_are_edges, grids
+from polyenum._counting.plane.grids import Grid, cells_are_edges, is_regular, sweeps
 from polyenum._counting.plane.statistics import carried
 from polyenum._counting.plane.strip import Form, PlaneStrip
+from polyenum._kernels.sweep import _plane
 from polyenum._lattices import Lattice
-from polyenum._lattices.symmetry import Group, Matrix, generated, identity
+from polyenum._lattices.symmetry import HALF_TURN, Group, Matrix, generated, identity
 from polyenum._trees.quotient import placements
 
+MOST_ORDER = 56
+MOST_TREES = 128 << 20  # bytes for one strip
 UNLIMITED = 250  # cycles or holes; no shape that a sweep reaches has so many
 
 
 def most_order(lattice: Lattice, names: tuple[str, ...]) -> int:
-    """The highest order at which the widest strip's slots, and its open faces, fit 64 bits."""
+    """The highest order at which the widest strip's slots, and its open faces, fit 64 bits. It is
+    0 if the lattice has no grid."""
     needs = carried(lattice, names)
-    if grids(lattice, "box" in needs)[0].sparseness > 1:
-        return 56
+    if not is_regular(lattice):
+        return min(map(_most_columns, sweeps(lattice)), default=0)
+    if sweeps(lattice, "box" in needs)[0].sparseness > 1:
+        return MOST_ORDER
     return 26 if "site_perimeter" in needs else 50
+
+
+@cache
+def _most_columns(grid: Grid) -> int:
+    """Of a strip that is sure to fit a key, and whose Steiner trees fit `MOST_TREES`."""
+
+    def before(left: int, row: int) -> NDArray[np.int64]:
+        """How many of a row's vertices lie before each column."""
+        return np.cumsum([0, *(len(grid.at(left + c, row)) for c in range(MOST_ORDER + 1))])
+
+    slots = np.zeros(MOST_ORDER, np.int64)  # by width, from 1
+    for left, row in grid.origins:
+        older, newer = before(left, row - 1), before(left, row)
+        # An old vertex may be needed until the next column is done.
+        shifts = np.maximum.accumulate(np.maximum(1, newer[2:] - older[:-2]))
+        slots = np.maximum(slots, shifts + older[1:-1])
+    phases = len(grid.origins) * (1 + grid.has_half_turn)
+    sizes = (_plane.tree_bytes(phases, int(n), width + 1) for width, n in enumerate(slots, 1))
+    return sum(size is not None and size <= MOST_TREES for size in sizes)
+
+
+def is_swept(lattice: Lattice, group: Group, names: tuple[str, ...]) -> bool:
+    """Whether `plan` serves the shapes that a group leaves unchanged. The others are so few that
+    growing them is enough."""
+    if len(group) != 2 or "is_snake" in names:
+        return len(group) == 1
+    return is_regular(lattice) or (HALF_TURN in group and sweeps(lattice)[0].has_half_turn)
 
 
 def _limits(lattice: Lattice, order: int, statistics: Statistics) -> tuple[int, int]:
@@ -53,7 +89,10 @@ def _least_rows(lattice: Lattice, width: int, statistics: Statistics) -> int | N
 @cache
 def forms(lattice: Lattice, move: Matrix, needs: tuple[str, ...]) -> list[Form]:
     form = Form(lattice, move, 0, needs)
-    count = len(placements(lattice, generated([move]))) if form.is_mirror else form.moves
+    if form.is_mirror:
+        count = len(placements(lattice, generated([move])))
+    else:
+        count = len(sweeps(lattice, "box" in needs)) * form.moves
     return [dataclasses.replace(form, placement=number) for number in range(count)]
 
 
@@ -93,8 +132,8 @@ def _plan(form: Form, order: int, statistics: Statistics) -> Plan:
         shrunk = {
             math.ceil(width * scale): math.ceil(rows * scale) for width, rows in boxes.items()
         }
-        return [
-            PlaneStrip(form, lower, width, rows, *rest)
+        return [  # the first of two sweeps has the square boxes
+            PlaneStrip(form, lower, width, rows + form.sweep, *rest)
             for width, rows in shrunk.items()
             if width <= most and form.regions(width)
         ]

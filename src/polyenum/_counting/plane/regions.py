@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
 
-from polyenum._counting.plane.grids import Grid, Vertex
+from polyenum._counting.plane.grids import Grid, Place, Vertex
 
 SETTLED = 8  # so many rows after the first, no face or link reaches back to it
 
@@ -24,7 +24,7 @@ class Region(ABC):
     def columns(self, row: int) -> range: ...
 
     @abstractmethod
-    def pattern(self, row: int) -> Vertex:
+    def pattern(self, row: int) -> Place:
         """A value that two rows share if the grid looks the same from their first columns."""
 
     @abstractmethod
@@ -33,7 +33,7 @@ class Region(ABC):
 
     def _row(self, row: int) -> dict[Vertex, int]:
         """Its vertices, numbered from the left."""
-        found = [(c, row) for c in self.columns(row) if self.grid.has((c, row))]
+        found = [vertex for column in self.columns(row) for vertex in self.grid.at(column, row)]
         return {vertex: i for i, vertex in enumerate(found if row >= self.first else [])}
 
     def orbit(self, vertex: Vertex) -> set[Vertex]:
@@ -50,17 +50,19 @@ class Box(Region):
     """A strip of `width` columns. With a `centre`, it is the upper half of a box that has a half
     turn, whose centre is on the first row (0) or half a row below it (1)."""
 
-    def __init__(self, grid: Grid, corner: Vertex, width: int, centre: int | None = None) -> None:
+    def __init__(self, grid: Grid, corner: Place, width: int, centre: int | None = None) -> None:
         self.left, self.width, self.centre = corner[0], width, centre
         across, up = 2 * corner[0] + width - 1, 2 * corner[1] - (centre or 0)
-        super().__init__(
-            grid, corner[1], None if centre is None else lambda v: (across - v[0], up - v[1])
-        )
+
+        def image(vertex: Vertex) -> Vertex:
+            return across - vertex[0], up - vertex[1], grid.turned(vertex)[2]
+
+        super().__init__(grid, corner[1], None if centre is None else image)
 
     def columns(self, row: int) -> range:
         return range(self.left, self.left + self.width)
 
-    def pattern(self, row: int) -> Vertex:
+    def pattern(self, row: int) -> Place:
         return self.grid.reduced((self.left, row))
 
     def settled(self, row: int) -> tuple[Region, int]:
@@ -69,8 +71,8 @@ class Box(Region):
     def mirrored(self, row: int) -> Box | None:
         """A box whose first row is the mirror image of this row, if the grid has such a mirror."""
         right = self.left + self.width - 1, row
-        corners = [each for each in self.grid.origins if self.grid.reflects(right, each, False)]
-        return Box(self.grid, corners[0], self.width, self.centre) if corners else None
+        corner = self.grid.opposite(self.grid.reduced(right))
+        return corner and Box(self.grid, corner, self.width, self.centre)
 
 
 class Side(Region):
@@ -78,19 +80,19 @@ class Side(Region):
     translation along the mirror. It goes up, and either straight or to the left."""
 
     def __init__(
-        self, grid: Grid, first: int, image: Callable[[Vertex], Vertex], axis: Vertex, steps: int
+        self, grid: Grid, first: int, image: Callable[[Vertex], Vertex], axis: Place, steps: int
     ) -> None:
         super().__init__(grid, first, image)
         self.axis, self.steps, self._mirror = axis, steps, image
         nearby = itertools.product(range(axis[1]), range(-4 * SETTLED, 4 * SETTLED))
-        inside = [(c, r) for r, c in nearby if grid.has((c, r)) and self._holds((c, r))]
-        self._lefts = [min(c for c, r in inside if r == row) for row in range(axis[1])]
+        inside = [vertex for r, c in nearby for vertex in grid.at(c, r) if self._holds(vertex)]
+        self._lefts = [min(c for c, r, _ in inside if r == row) for row in range(axis[1])]
         reached = edge = set(filter(self.is_on_axis, inside))
         for _ in range(steps):
             beside = (each for vertex in edge for each in grid.neighbours(vertex))
             edge = {self._slid(each) for each in beside if self._holds(each)} - reached
             reached = reached | edge
-        self._width = 1 + max(c - self._lefts[r] for c, r in reached)
+        self._width = 1 + max(c - self._lefts[r] for c, r, _ in reached)
 
     def _holds(self, vertex: Vertex) -> bool:
         return vertex[0] >= self._mirror(vertex)[0]
@@ -98,7 +100,7 @@ class Side(Region):
     def _slid(self, vertex: Vertex) -> Vertex:
         """The vertex, moved along the axis into the first rows."""
         slides, row = divmod(vertex[1], self.axis[1])
-        return vertex[0] - slides * self.axis[0], row
+        return vertex[0] - slides * self.axis[0], row, 0
 
     def is_on_axis(self, vertex: Vertex) -> bool:
         """Whether it has a neighbour across the mirror, or is its own image."""
@@ -110,7 +112,7 @@ class Side(Region):
         left = self._lefts[rest] + slides * self.axis[0]
         return range(left, left + self._width)
 
-    def pattern(self, row: int) -> Vertex:
+    def pattern(self, row: int) -> Place:
         return 0, row % self.axis[1]
 
     def settled(self, row: int) -> tuple[Region, int]:

@@ -29,7 +29,7 @@ FAR = 120  # beyond any column
 
 def moment(vertex: Vertex) -> Vertex:
     """A key that sorts vertices in the order in which the sweep meets them."""
-    return vertex[1], vertex[0]
+    return vertex[1], vertex[0], vertex[2]
 
 
 def as_bits(places: Iterable[int]) -> int:
@@ -117,9 +117,20 @@ class PhaseRow:
             step.update(triangles=[0] * 6, triangle_weights=[0] * 6)
         for vertex in self.older:
             steps[self.last_use[vertex]]["retires"] |= 1 << self._slot(vertex, shift)
+        for vertex, last in self._spent().items():
+            for step in steps[last:]:
+                step["retires"] |= 1 << self.newer[vertex]
         for step, low, high in zip(steps, *self._ranges(shift, positions), strict=True):
             step.update(low=low.tolist(), high=high.tolist())
         return steps
+
+    def _spent(self) -> dict[Vertex, int]:
+        """The row's vertices that have no neighbour in the next, each with its last position."""
+        if self.region.image and self.row == self.region.first:
+            return {}  # a slot there may have neighbours in the other half
+        neighbours = self.region.grid.neighbours
+        spent = (v for v in self.newer if all(each[1] <= self.row for each in neighbours(v)))
+        return {vertex: self.last_use[vertex] for vertex in spent}
 
     def _step(self, position: int, element: _Element, shift: int) -> Struct:
         region, columns = self.region, self.region.columns(self.row)
@@ -182,7 +193,7 @@ class PhaseRow:
 
         decided = {element.ends: position for position, element in enumerate(self.elements)}
         for link in self.links + self._links(self.row + 1):
-            (column, _), vertex = link
+            (column, _, _), vertex = link
             if vertex[1] <= self.row:
                 widen(
                     vertex, decided.get(link, decided.get(link[:1], positions)) + 1, column, column
@@ -215,5 +226,5 @@ class PhaseRow:
         numbers = self.newer | self.older
         return {
             "links": [(numbers[a], b[1] == self.row, numbers[b]) for a, b in self.links],
-            "columns": [[c - left for c, _ in row] for row in (self.older, self.newer)],
+            "columns": [[c - left for c, _, _ in row] for row in (self.older, self.newer)],
         }

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from polyenum._counting.plane.grids import cells_are_edges
+from polyenum._counting import cycles
+from polyenum._counting.plane.grids import cells_are_edges, is_regular
 from polyenum._lattices import Lattice
 from polyenum._properties.table import properties_of
 
@@ -50,18 +51,14 @@ def derivations(lattice: Lattice) -> dict[str, Derivation]:
     }
     if cells_are_edges(lattice):
         found["holes"] = Derivation({"cycles"}, lambda shape: shape.cycles)
-    else:
+    elif is_regular(lattice):
         found["site_perimeter"] = Derivation({"site_perimeter"}, lambda shape: shape.site_perimeter)
-        if _edges_are_sides(lattice):
+        if lattice.joins_by_sides:
             found["holes"] = Derivation({"holes"}, lambda shape: shape.holes)
-            found["perimeter"] = Derivation({"cycles"}, lambda shape: shape.perimeter)
             found["is_convex"] = Derivation({"cycles", "box"}, lambda shape: shape.is_convex)
+    if not cells_are_edges(lattice) and cycles.settles(lattice, ["perimeter"]):
+        found["perimeter"] = Derivation({"cycles"}, lambda shape: shape.perimeter)
     return {name: found[name] for name in properties_of(lattice) if name in found}
-
-
-def _edges_are_sides(lattice: Lattice) -> bool:
-    """Whether a tile has one neighbour for each side, so that the graph's edges are those sides."""
-    return list(map(len, lattice.neighbours)) == list(map(len, lattice.tiles))
 
 
 def carried(lattice: Lattice, names: Iterable[str]) -> set[str]:

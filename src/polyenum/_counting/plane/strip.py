@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -9,7 +10,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._counting.plane.grids import Grid, grids
+from polyenum._counting.plane.grids import Grid, grids, sweeps
 from polyenum._counting.plane.phases import Phases, phases
 from polyenum._counting.plane.regions import Box, Region, Side
 from polyenum._counting.plane.statistics import SweptShape, derivations
@@ -26,7 +27,8 @@ class Form:
 
     lattice: Lattice
     move: Matrix
-    placement: int  # the number of a mirror's placement, or the `centre` of a half turn's `Box`
+    # The number of a mirror's placement, or else of a `sweep` and a `centre` together.
+    placement: int
     needs: tuple[str, ...]  # the statistics that states carry
 
     @property
@@ -39,8 +41,21 @@ class Form:
         return determinant(self.move) < 0
 
     @property
+    def sweep(self) -> int:
+        """The number of its grid among the lattice's `sweeps`."""
+        return self.placement // self.moves
+
+    @property
+    def centre(self) -> int:
+        """Of a half turn's `Box`."""
+        return self.placement % self.moves
+
+    @property
     def grid(self) -> Grid:
-        return _grid(self.lattice, self.move, "box" in self.needs)
+        straight = "box" in self.needs
+        if self.is_mirror:
+            return _mirror_grid(self.lattice, self.move, straight)
+        return sweeps(self.lattice, straight)[self.sweep]
 
     def regions(self, width: int) -> list[Region]:
         """One for each way to start a strip. A mirror's `width` is the most steps from its axis."""
@@ -52,17 +67,15 @@ class Form:
         if self.moves == 1:
             return [Box(grid, corner, width) for corner in grid.origins]
         return [
-            Box(grid, (c, r), width, self.placement)
+            Box(grid, (c, r), width, self.centre)
             for c, r in grid.origins
-            if grid.reflects((c + width - 1, r - self.placement), (c, r), True)
+            if grid.turns_about((2 * c + width - 1, 2 * r - self.centre))
         ]
 
 
 @cache
-def _grid(lattice: Lattice, move: Matrix, straight: bool) -> Grid:
+def _mirror_grid(lattice: Lattice, move: Matrix, straight: bool) -> Grid:
     found = grids(lattice, straight)
-    if determinant(move) > 0:
-        return found[0]
     # The axis must not drift right. Its cells weigh less, and the bound assumes that no bridge
     # between frontier cells can use them.
     slopes = {grid: -c / r for grid in found for c, r in [grid.axis(move)] if c <= 0 < r}
@@ -82,6 +95,13 @@ def _phases(form: Form, width: int) -> Phases:
     return phases(form.regions(width), wanted)
 
 
+def _along(columns: list[int]) -> list[tuple[int, int, int]]:
+    """Links from each vertex of a row to the earlier ones in its column and the last before it."""
+    before = {later: column for column, later in itertools.pairwise(sorted({-1, *columns}))}
+    pairs = itertools.combinations(range(len(columns)), 2)
+    return [(j, 1, i) for i, j in pairs if columns[i] >= before[columns[j]]]
+
+
 def _future(
     tables: Phases, number: int, width: int, rows: int
 ) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
@@ -94,7 +114,7 @@ def _future(
         links, (older, newer) = tables.graphs[number]["links"], tables.graphs[number]["columns"]
         columns[row - 1, : len(older)], columns[row, : len(newer)] = older, newer
         if row == rows + 1:
-            links = links + [(i + 1, 1, i) for i in range(len(newer) - 1)]
+            links = links + _along(newer)
         later, beside, earlier = np.array(links, np.int32).reshape(-1, 3).T
         parts.append(np.column_stack([later, earlier + (beside - 1) * stride]) + row * stride)
         number = tables.tables[number]["following"]
@@ -123,9 +143,9 @@ class PlaneStrip:
     def automaton(self) -> _plane.Plane:
         form, lattice = self.form, self.form.lattice
         tables = _phases(form, self.width)
-        rows = self.least_rows if form.moves == 1 else (self.least_rows + 2 - form.placement) // 2
+        rows = self.least_rows if form.moves == 1 else (self.least_rows + 2 - form.centre) // 2
         rows *= not form.is_mirror
-        cell = next(v for v in form.grid.vertices.values())
+        cell = form.grid.vertex((0, 0, 0, 0))
         options = {
             "moves": form.moves,
             "width": 0 if form.is_mirror else self.width,
@@ -164,9 +184,11 @@ class PlaneStrip:
         """The columns and rows of each whole shape that one swept shape stands for."""
         form = self.form
         if not form.is_mirror:
-            rows = rows if form.moves == 1 else 2 * rows - 1 + form.placement
+            rows = rows if form.moves == 1 else 2 * rows - 1 + form.centre
             if rows >= self.least_rows:
-                yield from {(self.width, rows), (rows, self.width)}
+                yield self.width, rows
+                if form.grid.pair.swaps and rows != self.width:
+                    yield rows, self.width
         elif "box" not in form.needs or form.grid.axis(form.move)[0]:
             yield reach, reach
         else:

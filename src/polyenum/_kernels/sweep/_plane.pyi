@@ -11,6 +11,8 @@ RIGHT_WALL: int
 FIRST_ROW: int
 MOST_FACES: int
 
+def tree_bytes(phases: int, slots: int, rows: int) -> int | None: ...
+
 @final
 class Plane(Automaton):
     def __new__(cls, order: int, rows: int, phases: Any, options: Mapping[str, int]) -> Self: ...

@@ -29,7 +29,9 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
-from polyenum._kernels.common.bits cimport bit, low_bits, lowest_bit, popcount, reverse_bits
+from polyenum._kernels.common.bits cimport (
+    bit, highest_bit, low_bits, lowest_bit, popcount, reverse_bits,
+)
 from polyenum._kernels.sweep._sweep cimport Automaton
 from polyenum._kernels.sweep.bridges cimport Bridges, climb, find_bridges
 from polyenum._kernels.sweep.labels cimport (
@@ -46,6 +48,13 @@ from polyenum._kernels.sweep.steiner cimport (
 )
 
 LEFT_WALL, RIGHT_WALL, FIRST_ROW, MOST_FACES = LEFT, RIGHT, BOTTOM, FACES
+
+
+def tree_bytes(int phases, int slots, int rows):
+    """What the Steiner trees of a strip take, or None if its states do not fit a key."""
+    if phases > MOST_PHASES or slots + PHASE_AT + (<object>phases - 1).bit_length() > 64:
+        return None
+    return phases * (slots + 1) * trees_size(slots, rows)
 
 
 cdef struct Options:
@@ -100,9 +109,9 @@ cdef class Plane(Automaton):
     cdef Options options
     cdef KeyLayout layout
     cdef int slots
-    cdef int shift
     cdef int phase_count
     cdef Phase[MOST_PHASES] phases
+    cdef int[MOST_PHASES] shifts  # for each phase, the slot of the row before's first vertex
     cdef Step* steps  # for each phase, a step for each position
     cdef uint8_t* trees  # for each phase, Steiner trees for each vertex of its row and one more
     cdef list first_phases
@@ -112,7 +121,7 @@ cdef class Plane(Automaton):
                 and len(phases.tables) <= MOST_PHASES):
             raise ValueError("order or width out of range")
         self.order, self.rows, self.options = order, rows, options
-        self.slots, self.shift = phases.slots, phases.shift
+        self.slots = phases.slots
         self.positions, self.phase_count = len(phases.steps[0]), len(phases.tables)
         self.first_phases = phases.starts
         self.steps = <Step*>malloc(self.phase_count * self.positions * sizeof(Step))
@@ -120,7 +129,7 @@ cdef class Plane(Automaton):
         if self.steps == NULL or self.trees == NULL:
             raise MemoryError()
         for number in range(self.phase_count):
-            self.phases[number] = phases.tables[number]
+            self.phases[number], self.shifts[number] = phases.tables[number], phases.shifts[number]
             for position in range(self.positions):
                 self.steps[number * self.positions + position] = phases.steps[number][position]
         self.lay_out(phases.faces)
@@ -146,7 +155,7 @@ cdef class Plane(Automaton):
         widths[REACH] = 8 * self.options.reach
         self.layout = layout_for(widths)
         self.words = self.layout.words
-        if self.words > MOST_WORDS:
+        if self.words > MOST_WORDS or self.slots + widths[FLAGS] > 64:
             raise ValueError("width out of range")
         return 0
 
@@ -157,7 +166,7 @@ cdef class Plane(Automaton):
         """Find the Steiner trees of a phase, before the sweep. `links` and `walls` describe the
         graph from the row before that phase on: `rows` + 2 rows of `slots` vertices each."""
         cdef int32_t[2 * MOST_SLOTS] slot_at
-        cdef int i, vertex, newer, slots = self.slots
+        cdef int i, vertex, newer, shift, slots = self.slots
         cdef Future future = Future(
             slots, self.rows, walls.shape[0], 0, self.options.cells_are_edges,
             WALL_SETS + 1 - self.options.moves, links.shape[0], &links[0, 0], &walls[0], slots,
@@ -167,13 +176,14 @@ cdef class Plane(Automaton):
         cdef Costs* scratch = <Costs*>malloc((scratch_size(&future) + future.links) * sizeof(Costs))
         if scratch == NULL:
             raise MemoryError()
+        shift = self.shifts[phase]
         future.open = <int32_t*>(scratch + scratch_size(&future))
         for vertex in {self.steps[i].vertex for i in range(self.phase_count * self.positions)
                        if self.phases[i // self.positions].trees == phase}:
             # The slots in use in the row being filled. A stick's later end has one from the start.
             newer = vertex + future.cells_are_edges
             for i in range(slots):
-                slot_at[i] = i + self.shift if newer <= i + self.shift < slots else -1
+                slot_at[i] = i + shift if newer <= i + shift < slots else -1
                 slot_at[slots + i] = i if i < newer else -1
             future.first = slots + vertex
             with nogil:
@@ -235,7 +245,7 @@ cdef class Plane(Automaton):
         if self.options.width and not (phase.may_be_empty or flags & JOINED or state.field[ODD]):
             return False  # past the centre of a half turn, nothing could join the halves
         for i in range(MASKS):
-            state.field[i] <<= self.shift
+            state.field[i] <<= self.shifts[phase.following]
         for i in range(FACE_KINDS):
             state.field[TOUCHED + i] = permuted(state.field[TOUCHED + i], phase.moves[i])
         state.field[REACH] += phase.drift * self.options.reach
@@ -269,9 +279,13 @@ cdef class Plane(Automaton):
     cdef inline bint finish(self, State* state, const Step* step, int position, uint64_t merged,
                             uint64_t* key) noexcept nogil:
         """Drop the slots and faces that a step is done with. If the state lives, write its key."""
+        cdef uint64_t gone = state.field[OCCUPIED] & step.retires
+        cdef uint64_t own_row = state.field[OCCUPIED] & low_bits(step.vertex + 1)
         cdef int i
-        if merged or state.field[OCCUPIED] & step.retires:
-            if not relabel(state, merged, step.retires):
+        if own_row and own_row & ~gone == 0 and not self.options.cells_are_edges:
+            gone ^= bit(highest_bit(own_row))  # a row keeps a cell to its end
+        if merged or gone:
+            if not relabel(state, merged, gone):
                 return False
             # Each component is a path, and only two of all their ends may be left behind.
             if self.options.snakes and free_ends(state) < 2 * count_components(state) - 2:

@@ -14,6 +14,9 @@
 # Rows that have the same steps are one *phase*. Here there is only one. On the diagonal grid, even
 # and odd rows differ, and beside the centre of a half turn the first rows are phases of their own.
 #
+# A cell with no neighbour in the next row retires within its own. But a row keeps one cell to its
+# end, where shapes are counted. So every later step of the row retires the slot again.
+#
 # A symmetric shape is swept as one half, so a step decides a cell and its image together.
 #
 # The names and values of these fields go into the names of tasks (`PlaneStrip.fingerprint`). So if
@@ -23,8 +26,8 @@ from libc.stdint cimport int8_t, uint8_t, uint64_t
 
 
 cdef enum:
-    MOST_SLOTS = 56
-    MOST_PHASES = 16
+    MOST_SLOTS = 60
+    MOST_PHASES = 256
     # A *face* is a set of cells, and a shape touches it if it has any of them. There are two kinds.
     CORNERS = 0  # the cells round a corner; the number touched gives the holes
     NEIGHBOURHOODS = 1  # a cell and its neighbours; the number touched gives the site perimeter
