@@ -14,11 +14,12 @@ from polyenum import _upward
 from polyenum._checks.arguments import integer, truth, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
-from polyenum._lattices import SQUARE, Cell, Lattice, Point, Site, lattice_of, regions
+from polyenum._lattices import SQUARE, Cell, FamilyLike, Lattice, Point, Site, lattice_of, regions
 from polyenum._lattices.torus import Torus
 from polyenum._packing import records as _records
 from polyenum._shape import Pictured, Polyform
 from polyenum._text import characters, plain
+from polyenum._validation import other_name
 
 MOST_ARRAY_ENTRIES = 2**26
 
@@ -53,7 +54,7 @@ class Board(Pictured):
     def __new__(
         cls,
         cells: Iterable[Iterable[Any]],
-        family: str = "polyomino",
+        family: FamilyLike = "polyomino",
         *,
         optional: Iterable[Iterable[Any]] | bool = (),
         torus: tuple[int, ...] | None = None,
@@ -110,11 +111,11 @@ class Board(Pictured):
         *,
         width: int,
         height: int,
-        family: str = "polyomino",
+        family: FamilyLike = "polyomino",
         optional: bool = False,
         torus: bool = False,
     ) -> Self:
-        """So many steps along each axis: a parallelogram on a hexagonal grid.
+        """So many steps along each axis: a parallelogram on a hexagonal grid, periods on a tiling.
 
         For sticks the sizes count vertices, and the board is every stick among them. A checkered
         board has a dark square at the lower left, as a chessboard does.
@@ -147,7 +148,7 @@ class Board(Pictured):
         return cls._of(lattice, sites, sites if truth("optional", optional) else ())
 
     @classmethod
-    def hexagon(cls, *, side: int, family: str = "polyhex", optional: bool = False) -> Self:
+    def hexagon(cls, *, side: int, family: FamilyLike = "polyhex", optional: bool = False) -> Self:
         """A regular hexagon with so many hexagons or triangles along each side.
 
         For sticks, the board is the sides of those cells. The least x and y of the cells are 0.
@@ -170,7 +171,7 @@ class Board(Pictured):
     def parse(
         cls,
         text: str,
-        family: str | None = None,
+        family: FamilyLike | None = None,
         *,
         format: str | None = None,
         filled: str | None = None,
@@ -213,7 +214,10 @@ class Board(Pictured):
 
     @classmethod
     def between(
-        cls, points: Iterable[Iterable[int]], family: str = "polystick", optional: bool = False
+        cls,
+        points: Iterable[Iterable[int]],
+        family: FamilyLike = "polystick",
+        optional: bool = False,
     ) -> Self:
         """Every stick whose two ends are among some points.
 
@@ -251,15 +255,15 @@ class Board(Pictured):
         return [other for other in others if other in self._members and other != site]
 
     @property
-    def family(self) -> str:
-        """The name of the cells' family.
+    def family(self) -> FamilyLike:
+        """The name of the cells' family, or the `Family` if it is your own.
 
         Examples:
             >>> from polyenum import Board
             >>> Board.box(width=2, height=2, depth=2).family
             'polycube'
         """
-        return self._lattice.family
+        return self._lattice.public
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -300,7 +304,7 @@ class Board(Pictured):
         """The box round the cells, top row first, with True at each cell.
 
         It lies as `np.asarray` of a shape does: the axes of cubes are layer, row and column.
-        Triangles and sticks have no array.
+        Sticks, and cells of several classes such as triangles, have no array.
 
         Examples:
             >>> from polyenum import Board
@@ -338,8 +342,9 @@ class Board(Pictured):
         """
         lattice = self._lattice
         if isinstance(cells, Board | Polyform):
-            if cells._lattice.tiles != lattice.tiles:
-                raise ValueError(f"a {self.family} board has no cells of a {cells.family}")
+            if (cells._lattice.tiles, cells._lattice.axes) != (lattice.tiles, lattice.axes):
+                other = other_name(lattice, cells._lattice)
+                raise ValueError(f"a {lattice.family} board has no cells of the family {other}")
             cells = cells.cells
         elif isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
             return NotImplemented
@@ -355,7 +360,7 @@ class Board(Pictured):
         return self._of(lattice, self._members - gone, self._optional - gone, self._torus, letters)
 
     def _key(self) -> tuple[Any, ...]:
-        key = self.family, self._sites, tuple(sorted(self._optional)), self.torus
+        key = self._lattice.stored, self._sites, tuple(sorted(self._optional)), self.torus
         return (*key, self._placed) if self._placed else key
 
     def __len__(self) -> int:
@@ -397,7 +402,7 @@ def restore(
         for site in itertools.chain(sites, optional):
             _, _, _, cls = (integer("a coordinate", number) for number in site)
             if not 0 <= cls < lattice.classes or any(site[lattice.dimension : 3]):
-                raise ValueError(f"{site} is no site of a {family}")
+                raise ValueError(f"{site} is no site of a {lattice.family}")
         return checked_board(lattice, sites, optional, torus, placed)
     except (TypeError, ValueError) as error:
         raise ValueError(f"this pickle of a board is damaged: {error}") from None

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from polyenum import _engine
 from polyenum._checks.arguments import integer
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
-from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices import SQUARE, FamilyLike, Lattice, lattice_of
 from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._packing import records as _records
 from polyenum._properties.table import Measurable, Property
 from polyenum._running import Runner, Task, require_memory
 from polyenum._shape import Pictured, Polyform, shape_class
-from polyenum._validation import check_records
+from polyenum._validation import check_alike, check_records
 
 STEP_BYTES = 1 << 20  # long array work goes in steps, between which Ctrl-C is heard
 _OBJECT_BYTES = 128  # about what a small shape takes as a Python object
@@ -50,8 +50,8 @@ class Catalog(Measurable, Pictured, Sequence[Polyform]):
         for shape in shapes:
             if not isinstance(shape, Polyform):
                 raise TypeError(f"a catalog holds shapes, not {type(shape).__name__}")
-            if shape._lattice is not shapes[0]._lattice:
-                raise ValueError(f"a catalog has one family: {shapes[0].family} or {shape.family}")
+            if shape._lattice is not shapes[0]._lattice:  # saves a call for each shape
+                check_alike(shapes[0]._lattice, shape._lattice)
         lattice = shapes[0]._lattice if shapes else SQUARE
         kind = lattice.kind(kind)
         if kind != Kind.FIXED:
@@ -76,15 +76,15 @@ class Catalog(Measurable, Pictured, Sequence[Polyform]):
         return self._kind
 
     @property
-    def family(self) -> str:
-        """The name of the shapes' family.
+    def family(self) -> FamilyLike:
+        """The name of the shapes' family, or the `Family` if it is your own.
 
         Examples:
             >>> from polyenum import catalog
             >>> catalog(4).family
             'polyomino'
         """
-        return self._lattice.family
+        return self._lattice.public
 
     def _steps(self, length: int | None = None) -> list[slice]:
         step = max(1, STEP_BYTES // self._records.shape[1])
@@ -175,8 +175,8 @@ class Catalog(Measurable, Pictured, Sequence[Polyform]):
     def to_array(self) -> NDArray[np.bool_]:
         """The shapes as one array of (shape, row, column), top row first, each at the lower left.
 
-        Polycubes give (shape, layer, row, column). Triangles, sticks and checkered shapes have no
-        such array.
+        Polycubes give (shape, layer, row, column). Sticks, checkered shapes and cells of several
+        classes, such as triangles, have no such array.
 
         Examples:
             >>> from polyenum import catalog
@@ -212,11 +212,11 @@ class Catalog(Measurable, Pictured, Sequence[Polyform]):
         )
 
     def __repr__(self) -> str:
-        return f"<Catalog of {len(self):,} {self._kind} {self.family} shapes>"
+        return f"<Catalog of {len(self):,} {self._kind} {self._lattice.family} shapes>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         layout = self._records.shape[1], self._records.tobytes()
-        return restore, (PICKLE_VERSION, self.family, str(self._kind), *layout)
+        return restore, (PICKLE_VERSION, self._lattice.stored, str(self._kind), *layout)
 
 
 def in_catalogs(shapes: Any) -> Iterator[Catalog]:
@@ -233,7 +233,7 @@ def in_catalogs(shapes: Any) -> Iterator[Catalog]:
         if not isinstance(item, Polyform | Catalog):
             raise TypeError(f"expected shapes or catalogs, not {type(item).__name__}")
         if item._lattice is not (lattice := lattice or item._lattice):
-            raise ValueError(f"the shapes must be of one family: {lattice.family} or {item.family}")
+            check_alike(lattice, item._lattice)
         length = len(item._record) if isinstance(item, Polyform) else STEP_BYTES
         longest = max(longest, length, _OBJECT_BYTES)
         if waiting and len(waiting) * longest >= STEP_BYTES:

@@ -16,7 +16,7 @@ from polyenum._checks.arguments import integer, one_of, whole_number
 from polyenum._checks.errors import ShapeError
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._geometry import outline as _outline
-from polyenum._lattices import SQUARE, Cell, CellType, Lattice, Site, lattice_of
+from polyenum._lattices import SQUARE, Cell, CellType, FamilyLike, Lattice, Site, lattice_of
 from polyenum._lattices.symmetry import Matrix
 from polyenum._packing import names as _names
 from polyenum._packing import records as _records
@@ -24,7 +24,7 @@ from polyenum._packing.containing import fits_inside
 from polyenum._properties.table import Measurable, Property
 from polyenum._running import Task, new_control, run_stoppably
 from polyenum._text import plain
-from polyenum._validation import check_connected, check_records
+from polyenum._validation import check_alike, check_connected, check_records
 
 QUICK_SEARCH = 16  # cells; up to here a property is found too soon to need interrupting
 
@@ -57,7 +57,7 @@ class Polyform(Measurable, Pictured):
     _lattice: Lattice
     _record: bytes  # without trailing zeros
 
-    def __new__(cls, cells: Iterable[Iterable[Any]], family: str = "polyomino") -> Self:
+    def __new__(cls, cells: Iterable[Iterable[Any]], family: FamilyLike = "polyomino") -> Self:
         lattice = lattice_of(family)
         if isinstance(cells, str | bytes):
             raise TypeError("cells are tuples of integers; Polyomino.parse reads text")
@@ -80,7 +80,7 @@ class Polyform(Measurable, Pictured):
     def parse(
         cls,
         text: str,
-        family: str | None = None,
+        family: FamilyLike | None = None,
         *,
         format: str | None = None,
         filled: str | None = None,
@@ -125,15 +125,15 @@ class Polyform(Measurable, Pictured):
         return row.decode(int((run_stoppably(task) if slow else task(new_control()))[0]))
 
     @property
-    def family(self) -> str:
-        """The name of the family.
+    def family(self) -> FamilyLike:
+        """The name of the family, or the `Family` if it is your own.
 
         Examples:
             >>> from polyenum import PENTOMINOES
             >>> PENTOMINOES["F"].family
             'polyomino'
         """
-        return self._lattice.family
+        return self._lattice.public
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -178,8 +178,8 @@ class Polyform(Measurable, Pictured):
         """The boundary of a flat shape, as rings of corners that end where they start.
 
         The outer ring comes first and runs counter-clockwise; each hole follows, clockwise. A
-        polyking has such rings for each part that holds together by sides. A cell's side is 1.
-        `shapely.geometry.shape(shape)` gives the same as a polygon.
+        polyking has such rings for each part that holds together by sides. A cell's side is 1,
+        on average. `shapely.geometry.shape(shape)` gives the same as a polygon.
 
         Examples:
             >>> from polyenum import Polyomino
@@ -187,7 +187,9 @@ class Polyform(Measurable, Pictured):
             [((0.0, 0.0), (2.0, 0.0), (2.0, 1.0), (0.0, 1.0), (0.0, 0.0))]
         """
         if self._lattice.cell_type is not CellType.TILE:
-            raise ValueError(f"a {self.family} has no outline: its cells are not flat tiles")
+            raise ValueError(
+                f"a {self._lattice.family} has no outline: its cells are not flat tiles"
+            )
         return [ring for rings in _outline.polygons(self._lattice, self._sites()) for ring in rings]
 
     @property
@@ -195,7 +197,9 @@ class Polyform(Measurable, Pictured):
         lattice = self._lattice
         match lattice.cell_type:
             case CellType.SOLID:
-                raise AttributeError(f"a {self.family} is not flat, so it has no __geo_interface__")
+                raise AttributeError(
+                    f"a {lattice.family} is not flat, so it has no __geo_interface__"
+                )
             case CellType.STICK:
                 lines = [tuple(map(lattice.position, stick)) for stick in self.cells]
                 return {"type": "MultiLineString", "coordinates": lines}
@@ -208,7 +212,7 @@ class Polyform(Measurable, Pictured):
     def rotate(self, turns: int = 1) -> Self:
         """The shape after some turns counter-clockwise: quarters, or sixths on hexagonal grids.
 
-        A polycube turns about the z axis.
+        A polycube turns about the z axis. On a tiling, a turn is the least that the tiling has.
 
         Examples:
             >>> from polyenum import Polyomino
@@ -221,14 +225,19 @@ class Polyform(Measurable, Pictured):
     def reflect(self, axis: str = "y") -> Self:
         """The mirror image in the `"y"` or `"x"` axis, the `"diagonal"` or the `"antidiagonal"`.
 
-        Hexagonal grids have only the first two. A polycube keeps its z coordinates.
+        Hexagonal grids have only the first two, and a tiling has those that are among its moves.
+        A polycube keeps its z coordinates.
 
         Examples:
             >>> from polyenum import Polyomino
             >>> Polyomino.parse("..#/###").reflect()
             Polyomino.parse('#../###')
         """
-        mirrors = self._lattice.mirrors
+        if not (mirrors := self._lattice.mirrors):
+            raise ValueError(
+                f"a {self._lattice.family} has no mirror along an axis or a diagonal;"
+                " orientations() gives all its images"
+            )
         return self._moved(mirrors[one_of("axis", axis, mirrors)])
 
     def canonical(self, kind: str = "free") -> Self:
@@ -277,8 +286,7 @@ class Polyform(Measurable, Pictured):
         """
         if not isinstance(other, Polyform):
             raise TypeError(f"a shape contains shapes, not {type(other).__name__}")
-        if other._lattice is not self._lattice:
-            raise ValueError(f"the shapes must be of one family: {self.family} or {other.family}")
+        check_alike(self._lattice, other._lattice)
         images = (other._moved(move)._record for move in self._lattice.moves(kind))
         return any(fits_inside(image, self._record, self._lattice.classes) for image in images)
 
@@ -300,7 +308,7 @@ class Polyform(Measurable, Pictured):
         if not isinstance(other, Polyform):
             return NotImplemented
         if self._lattice is not other._lattice:
-            return self.family < other.family
+            return self._lattice.stored < other._lattice.stored
         if len(self) != len(other):
             return len(self) < len(other)
         return _records.rank(self._record) < _records.rank(other._record)
@@ -313,13 +321,13 @@ class Polyform(Measurable, Pictured):
         return np.asarray(layers.reshape(layers.shape[-self._lattice.dimension :]), dtype)
 
     def __str__(self) -> str:
-        return plain.shape_text(self._lattice, self._record) or repr(self)
+        return plain.shape_text(self._lattice, self._record)
 
     def __repr__(self) -> str:
         return f"Polyform({list(self.cells)}, family={self.family!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (PICKLE_VERSION, self.family, self._record)
+        return restore, (PICKLE_VERSION, self._lattice.stored, self._record)
 
 
 class Polyomino(Polyform):

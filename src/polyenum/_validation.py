@@ -14,6 +14,17 @@ from polyenum._packing import records as _records
 _FEW = 4  # records, which are quicker to check one at a time, as any number are on a tuned lattice
 
 
+def other_name(lattice: Lattice, other: Lattice) -> str:
+    """What a message calls a second family. Those of users share a name."""
+    return "another " * (other.family == lattice.family) + other.family
+
+
+def check_alike(lattice: Lattice, other: Lattice) -> None:
+    if other is not lattice:
+        names = f"{lattice.family} or {other_name(lattice, other)}"
+        raise ValueError(f"the shapes must be of one family: {names}")
+
+
 def check_connected(lattice: Lattice, record: bytes, given: Iterable[Site] = ()) -> None:
     """Refuse a record of several parts. The error speaks of the `given` sites."""
     if not _engine.is_connected(lattice, record):

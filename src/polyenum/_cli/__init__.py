@@ -13,6 +13,7 @@ from polyenum._checks.advice import printable
 from polyenum._cli.guards import OutOfTime, check_overwrites, time_limit
 from polyenum._cli.parser import build_parser
 from polyenum._cli.printing import report
+from polyenum._cli.reading import read_family
 from polyenum._cli.tiling import NoSolutionError
 from polyenum._running.progress import is_watched
 
@@ -54,6 +55,8 @@ def _run(argv: Sequence[str] | None) -> None:
     check_overwrites(arguments)
     with warnings.catch_warnings(), time_limit(getattr(arguments, "timeout", None)):
         warnings.showwarning = lambda warning, *_: report(warning, "warning")
+        if getattr(arguments, "family", None) is not None:
+            arguments.family = read_family(arguments.family)
         arguments.run(arguments)
     sys.stdout.flush()
 

@@ -71,7 +71,7 @@ def sample(arguments: Namespace) -> None:
     if arguments.output is not None:
         check_writable(Path(arguments.output))
     options = {name: getattr(arguments, name) for name in ("size", "seed", "workers", "progress")}
-    family = _lattice(arguments).family
+    family = _lattice(arguments).public
     shapes = pe.sample(arguments.order, _kind(arguments), family=family, **options)
     if arguments.output is None:
         _print_shapes(shapes, arguments)
@@ -142,7 +142,7 @@ def _filters(arguments: Namespace) -> dict[str, Any]:
 
 def _search(arguments: Namespace) -> dict[str, Any]:
     options = {name: getattr(arguments, name) for name in ("workers", "progress")}
-    return {"family": _lattice(arguments).family, **options, **_filters(arguments)}
+    return {"family": _lattice(arguments).public, **options, **_filters(arguments)}
 
 
 @contextmanager

@@ -8,12 +8,15 @@ from typing import Any
 
 from polyenum._cli import values
 from polyenum._files.options import FORMATS as INPUT_FORMATS
-from polyenum._lattices import FAMILIES
+from polyenum._lattices import FAMILIES, NAMED
 from polyenum._lattices.symmetry import HexSymmetry, Kind, Symmetry
 from polyenum._properties.table import PROPERTIES
 from polyenum._rendering.api import FORMATS
 
 _Flags = argparse._ActionsContainer
+FAMILIES_HELP = (
+    f"{', '.join([*FAMILIES, *NAMED])}; or a JSON file with tiles and periods, or with steps"
+)
 KINDS_HELP = f"{', '.join(Kind)}; among hexagons and triangles, also {', '.join(HexSymmetry)}"
 _SHAPES_HELP = (
     "a file (- or nothing is stdin), a set such as hexominoes, pentomino letters, "
@@ -172,7 +175,7 @@ def add_tile_flags(parser: argparse.ArgumentParser) -> None:
 def _add_puzzle_flags(group: _Flags) -> None:
     group.add_argument(
         "--family",
-        help=f"{', '.join(FAMILIES)} (default: that of the board or of a set, or else polyomino)",
+        help=f"{FAMILIES_HELP} (default: that of the board or of a set, or else polyomino)",
     )
     group.add_argument(
         "--kind",

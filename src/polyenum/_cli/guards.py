@@ -51,7 +51,8 @@ def check_overwrites(arguments: Namespace) -> None:
     words = [arguments.board, *(arguments.pieces or ())] if "board" in given else []
     if "shapes" in given:
         words = arguments.shapes or ["-"]
-    taken = {_identity(word): "an input" for word in expanded(words) if os.path.isfile(word)}
+    inputs = [*expanded(words), os.path.expanduser(given.get("family") or "")]
+    taken = {_identity(word): "an input" for word in inputs if os.path.isfile(word)}
     if "-" in words:
         with suppress(AttributeError, OSError, ValueError):  # stdin need not be a file
             taken[_identity(sys.stdin.fileno())] = "an input"

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from polyenum._cli import classifying, commands, flags, studies, tiling, values
 from polyenum._counting import METHODS
-from polyenum._lattices import FAMILIES, ONLY_COUNTED
+from polyenum._lattices import ONLY_COUNTED
 
 _EXAMPLES = {
     "count": ["14", "7 --kind fixed --holes 0", "8 --family polyhex --b-file"],
@@ -130,9 +130,8 @@ def build_parser() -> argparse.ArgumentParser:
     for sub in (count, listing, tally, sample):
         sub.add_argument("order", type=int, metavar="ORDER", help="the number of cells")
     for sub in (count, listing, tally, classify, draw, sample, *asking):
-        sub.add_argument(
-            "--family", help=f"{', '.join(FAMILIES | ONLY_COUNTED)} (default: polyomino)"
-        )
+        more = f"; also {', '.join(ONLY_COUNTED)}" * (sub in (count, tally))
+        sub.add_argument("--family", help=f"{flags.FAMILIES_HELP}{more} (default: polyomino)")
         usual = "free, or one-sided for solids" if sub is draw else "free"
         sub.add_argument(
             "--kind", help=f"which shapes are the same: {flags.KINDS_HELP} (default: {usual})"

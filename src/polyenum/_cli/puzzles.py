@@ -13,10 +13,11 @@ from polyenum._checks.advice import Message, Option
 from polyenum._cli import reading
 from polyenum._files.options import CUBE
 from polyenum._files.puzzles import load_puzzle
-from polyenum._lattices import SQUARE, CellType, Lattice, lattice_of
+from polyenum._lattices import SQUARE, CellType, FamilyLike, Lattice, lattice_of
 from polyenum._lattices.symmetry import identity
 from polyenum._text.characters import is_grid
 from polyenum._tiling.piece import resolved
+from polyenum._validation import other_name
 
 _SIZE = re.compile(r"[0-9]+(x[0-9]+){1,2}")
 _HEXAGON = re.compile(r"hexagon-([0-9]+)")
@@ -69,7 +70,7 @@ def is_from_files(arguments: Namespace) -> bool:
 def describe(puzzle: pe.Puzzle) -> str:
     """What was read, in one line."""
     board, pieces, lattice = puzzle.board, puzzle.pieces, puzzle.board._lattice
-    cells = _some(len(board), f"{board.family} cell")
+    cells = _some(len(board), f"{lattice.family} cell")
     if lattice.has_box and lattice.periods == identity(lattice.dimension):  # sites fill a box
         axes = list(zip(*board._sites, strict=True))[: lattice.dimension]
         cells += " within " + "x".join(str(max(axis) - min(axis) + 1) for axis in axes)
@@ -99,8 +100,7 @@ def _is_solid(lattice: Lattice) -> bool:
 
 
 def _is_flat(piece: pe.Piece) -> bool:
-    shape = piece.shape
-    return not _is_solid(shape._lattice) or 1 in (shape.width, shape.height, shape.depth)
+    return not all(map(any, list(zip(*piece.shape._sites(), strict=True))[:3]))
 
 
 def _dressed(pieces: tuple[pe.Piece, ...], look: str, given: list[Any]) -> tuple[pe.Piece, ...]:
@@ -118,17 +118,18 @@ def _dressed(pieces: tuple[pe.Piece, ...], look: str, given: list[Any]) -> tuple
     )
 
 
-def _check_family(board: pe.Board, family: str | None) -> None:
-    if family is not None and (wanted := lattice_of(family).family) != board.family:
-        raise ValueError(f"the board holds {board.family} cells, not the family {wanted}")
+def _check_family(board: pe.Board, family: FamilyLike | None) -> None:
+    if family is not None and (wanted := lattice_of(family)) is not (own := board._lattice):
+        other = other_name(own, wanted)
+        raise ValueError(f"the board holds {own.family} cells, not the family {other}")
 
 
-def _board(word: str, family: str | None, arguments: Namespace) -> pe.Board:
+def _board(word: str, family: FamilyLike | None, arguments: Namespace) -> pe.Board:
     lattice = lattice_of(SQUARE.family if family is None else family)
     if _SIZE.fullmatch(word.lower()):
         width, height, *depth = map(int, word.lower().split("x"))
         if not depth:
-            return pe.Board.rectangle(width=width, height=height, family=lattice.family)
+            return pe.Board.rectangle(width=width, height=height, family=lattice.public)
         if family is not None and lattice not in (SQUARE, CUBE):
             raise ValueError(
                 f"a box holds polycubes or polyominoes, not the family {lattice.family}"
@@ -158,7 +159,7 @@ def _pieces(word: str, lattice: Lattice, arguments: Namespace) -> Iterable[pe.Po
 
 
 def _shapes(word: str, lattice: Lattice, kind: str, arguments: Namespace) -> Iterable[pe.Polyform]:
-    family = lattice.family
+    family = lattice.public
     if match := re.fullmatch(r"([0-9]+)(?:-([0-9]+))?", word):
         first, last = int(match[1]), int(match[2] or match[1])
         if first > last:
@@ -167,18 +168,22 @@ def _shapes(word: str, lattice: Lattice, kind: str, arguments: Namespace) -> Ite
         return (s for n in orders for s in pe.generate(n, kind, family=family, progress=False))
     own = reading.family_of_set(word) or SQUARE.family
     if own not in (family, SQUARE.family):
-        raise ValueError(f"{word} are of the family {own}, and the board of the family {family}")
+        raise ValueError(
+            f"{word} are of the family {own}, and the board of the family {lattice.family}"
+        )
     # A turn in space flips a flat piece, so mirror images are one piece there.
     turns_over = _is_solid(lattice) and kind != pe.Kind.FIXED and own != family
     if named := reading.named_shapes(word, "free" if turns_over else kind):
         if own == family or lattice.picture in _TAKE_POLYOMINOES:
             return named
         if not is_grid(lattice):
-            raise ValueError(f"{word} are squares: for a {family} give an order, a set or a shape")
+            raise ValueError(
+                f"{word} are squares: for a {lattice.family} give an order, a set or a shape"
+            )
         return [pe.Polyform(shape.cells, family) for shape in named]
     if reading.is_shape(word):
         # A flat piece stays a polyomino in a box, and so keeps its letter.
-        is_flat = _is_solid(lattice) and not {"|", "[", "("} & set(word)
+        is_flat = lattice is CUBE and not {"|", "[", "("} & set(word)
         return reading.parse_shape(word, f"the piece {word}", family=None if is_flat else family)
     if word != "-" and not os.path.exists(word):
         raise ValueError(
@@ -187,6 +192,6 @@ def _shapes(word: str, lattice: Lattice, kind: str, arguments: Namespace) -> Ite
         )
     options = reading.reading_options(arguments)
     stated = lattice if arguments.family is None else lattice_of(arguments.family)
-    if _is_solid(stated):
+    if stated is CUBE:
         return reading.load_for_box(word, **options)
-    return reading.load_shapes(word, family=stated.family, **options)
+    return reading.load_shapes(word, family=stated.public, **options)

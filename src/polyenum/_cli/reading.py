@@ -13,10 +13,14 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import polyenum as pe
-from polyenum._files.decoding import read_text
+from polyenum._checks.advice import printable
+from polyenum._files.decoding import plain, read_text
+from polyenum._files.families import described
 from polyenum._files.limits import MOST_BYTES
+from polyenum._files.loading import called
 from polyenum._files.reading import read_board, read_records
-from polyenum._lattices import lattice_of
+from polyenum._lattices import FAMILIES, NAMED, ONLY_COUNTED, FamilyLike, lattice_of
+from polyenum._text.rows import TextError
 
 _SHELL_EXPANDS = os.name != "nt"
 # Rows of a grid, or a list of cells. Any other word names a file.
@@ -40,6 +44,23 @@ _SETS = {
     for order, prefix in enumerate(prefixes, 1)
     for ending in ("", plural)
 }
+
+
+def read_family(word: str) -> FamilyLike:
+    """A name, which the library checks, or else a description in a file or in the word itself."""
+    if word.lstrip().startswith("{"):
+        return described(word).public
+    path = os.path.expanduser(word)
+    is_file = os.path.exists(path) or word.lower().endswith(".json")
+    if word in {*FAMILIES, *NAMED, *ONLY_COUNTED} or not is_file:
+        return word
+    with opened(path, "a family") as file:
+        text = read_text(file, printable(word))
+    try:
+        with called(printable(word)):
+            return described(plain(text)).public
+    except TextError as fault:
+        raise fault.public(printable(word)) from None
 
 
 def is_shape(word: str) -> bool:
@@ -124,7 +145,7 @@ def load_for_box(word: str, **options: Any) -> pe.Catalog:
     return shapes
 
 
-def load_board(word: str, family: str | None, **options: Any) -> pe.Board:
+def load_board(word: str, family: FamilyLike | None, **options: Any) -> pe.Board:
     if is_shape(word):
         return pe.Board._marked(*read_board(word, name="the board", family=family, **options))
     name = "<stdin>" if word == "-" else word

@@ -16,7 +16,7 @@ from polyenum._files.decoding import decode, read_all
 from polyenum._files.options import CUBE, ReadOptions
 from polyenum._files.packed import read_packed
 from polyenum._files.reading import read_options, read_records
-from polyenum._lattices import SQUARE, Lattice, lattice_of
+from polyenum._lattices import SQUARE, FamilyLike, Lattice
 from polyenum._lattices.symmetry import Kind
 from polyenum._packing import records as _records
 from polyenum._running import require_memory
@@ -35,7 +35,7 @@ _OPENINGS = {
 def load(
     path: str | os.PathLike[str] | IO[bytes] | IO[str],
     *,
-    family: str | None = None,
+    family: FamilyLike | None = None,
     format: str | None = None,
     filled: str | None = None,
 ) -> Catalog:
@@ -87,7 +87,7 @@ def called(name: str) -> Iterator[None]:
 
 def _load(file: IO[Any], name: str, options: ReadOptions) -> Catalog:
     name = printable(name)
-    family = options.family.family if options.family else None
+    family = options.family.public if options.family else None
     suffix = os.path.splitext(name)[1].lower()
     if (
         isinstance(file, io.BufferedReader)
@@ -95,12 +95,12 @@ def _load(file: IO[Any], name: str, options: ReadOptions) -> Catalog:
         and file.tell() == 0
         and (suffix == ".npz" or file.peek(len(_ZIP)).startswith(_ZIP))
     ):
-        return _packed(file, name, family)
+        return _packed(file, name, options)
     data = read_all(file, name)
     if isinstance(data, str) and suffix in (".npz", ".npy", ".pcube"):
         raise ShapeError(f"{name}: a packed file must be opened in binary mode")
     if isinstance(data, bytes) and (suffix == ".npz" or data.startswith(_ZIP)):
-        return _packed(io.BytesIO(data), name, family)
+        return _packed(io.BytesIO(data), name, options)
     if form := _form_of(data, suffix):
         with called(name):
             lattice, records = _foreign(data, form, options)
@@ -149,8 +149,8 @@ def _foreign(data: Any, form: str, options: ReadOptions) -> tuple[Lattice, list[
     return lattice, records
 
 
-def _packed(file: Any, name: str, family: str | None) -> Catalog:
+def _packed(file: Any, name: str, options: ReadOptions) -> Catalog:
     catalog = read_packed(file, name)
-    if family is not None and (wanted := lattice_of(family).family) != catalog.family:
-        raise ShapeError(f"{name}: the family here is {catalog.family}, not {wanted}")
+    with called(name):
+        options.check_family(catalog._lattice)
     return catalog

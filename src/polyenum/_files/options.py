@@ -10,8 +10,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from polyenum._checks.advice import Option
+from polyenum._checks.errors import ShapeError
+from polyenum._files import families
 from polyenum._lattices import FAMILIES, SQUARE, Lattice, Site
 from polyenum._text.rows import TextError
+from polyenum._validation import other_name
 
 VERSION = 1
 FORMATS = ("grid", "matrix", "coordinates", "letters", "rle", "cells", "heesch", "layers")
@@ -93,13 +96,19 @@ class ReadOptions:
         fits = not self.filled or option.value in FILLED
         return replace(self, format=option.value, family=family) if fits else None
 
-    def of_family(self, line: int, family: str) -> ReadOptions:
-        """The options for a text that names its own family."""
-        if family not in FAMILIES:
-            raise TextError(line, f"{quoted(family)} is not a family: {', '.join(FAMILIES)}")
-        if self.family not in (None, FAMILIES[family]):
-            raise TextError(line, f"the family here is {family}, not {self.lattice.family}")
-        return replace(self, family=FAMILIES[family])
+    def of_family(self, line: int, family: Any) -> ReadOptions:
+        """The options for a text that names or describes its own family."""
+        try:
+            lattice = families.from_data(family)
+            self.check_family(lattice)
+        except ValueError as error:
+            raise TextError(line, *error.args) from None
+        return replace(self, family=lattice)
+
+    def check_family(self, lattice: Lattice) -> None:
+        if self.family not in (None, lattice):
+            wanted = other_name(lattice, self.lattice)
+            raise ShapeError(f"the family here is {lattice.family}, not {wanted}")
 
 
 @cache

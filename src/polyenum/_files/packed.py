@@ -20,8 +20,8 @@ from numpy.lib import format as npy
 
 from polyenum._catalog import Catalog
 from polyenum._checks.errors import ShapeError
-from polyenum._files import limits
-from polyenum._lattices import Lattice, lattice_of
+from polyenum._files import families, limits
+from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
@@ -31,7 +31,7 @@ from polyenum._validation import check_records
 
 VERSION = 1
 SIGNATURE = b"written by polyenum"
-MOST_LABEL = 256  # bytes in any array but the records
+MOST_LABEL = 1 << 26  # bytes in any array but the records; the longest describes a tiling
 
 
 def write_packed(parts: Iterable[Catalog], file: BinaryIO) -> None:
@@ -40,7 +40,7 @@ def write_packed(parts: Iterable[Catalog], file: BinaryIO) -> None:
     with tempfile.TemporaryFile(dir=Path(file.name).parent) as spool:
         steps, kinds = [], set()
         for part in parts:
-            family = part.family
+            family = part._lattice.stored
             kinds.add(part.kind)
             for step in part._steps():
                 spool.write(part._records[step].tobytes())
@@ -88,7 +88,7 @@ def _catalog(archive: zipfile.ZipFile) -> Catalog:
     version = _label(archive, "version")
     if version != VERSION:
         raise ValueError(f"it has format {version!r}, and needs a newer polyenum")
-    lattice = lattice_of(_label(archive, "family"))
+    lattice = families.from_data(_label(archive, "family"))
     kind = lattice.kind(_label(archive, "kind"))
     with _open(archive, "records") as member:
         size, dtype = _header(archive, "records", member)

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any, TypeVar
@@ -15,9 +14,10 @@ from polyenum._board import Board, checked_board
 from polyenum._checks.advice import printable
 from polyenum._checks.arguments import truth, whole_number
 from polyenum._checks.errors import ShapeError
+from polyenum._files import families
 from polyenum._files.decoding import read_all
 from polyenum._files.loading import Source, called, opened
-from polyenum._lattices import Cell, CellType, Site, lattice_of
+from polyenum._lattices import Cell, CellType, Site
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling, rules
 from polyenum._tiling.layout import orientations_of
@@ -71,7 +71,7 @@ def _data(thing: Board | Piece | Polyform | rules.Rule) -> dict[str, Any]:
     if isinstance(thing, rules.Rule):
         arguments = {field.name: getattr(thing, field.name) for field in fields(thing)}
         return {"rule": type(thing).__name__, **arguments}
-    data = {"family": thing.family, "cells": thing.cells}
+    data = {"family": families.as_data(thing._lattice), "cells": thing.cells}
     if isinstance(thing, Board):
         letters: dict[str, list[Cell]] = {}
         for letter, sites in thing._placed:
@@ -109,7 +109,8 @@ def _text(data: bytes | str, errors: str = "replace") -> str:
 
 def _read(data: bytes | str, what: str, build: Callable[[dict[str, Any]], Value]) -> Value:
     try:
-        found = json.loads(_text(data, "strict").lstrip("\ufeff"), object_pairs_hook=_once_each)
+        text = _text(data, "strict").lstrip("\ufeff")
+        found = json.loads(text, object_pairs_hook=families.once_each)
         if not isinstance(found, dict) or found.pop("format", None) != f"polyenum-{what}":
             raise ValueError(f'it is no saved {what}, whose "format" is "polyenum-{what}"')
         if (version := found.pop("version", None)) != VERSION:
@@ -119,13 +120,6 @@ def _read(data: bytes | str, what: str, build: Callable[[dict[str, Any]], Value]
         raise ShapeError(f"it is not JSON: {error}") from None
     except (TypeError, ValueError) as error:
         raise ShapeError(*error.args) from None
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key[:40]!r} is given twice")
-    return found
 
 
 def _keys(data: Any, what: str, needed: Sequence[str], others: Sequence[str] = ()) -> Any:
@@ -154,7 +148,7 @@ def _each(data: dict[str, Any], key: str, read: Callable[[Any], Value]) -> list[
 
 def _board(data: Any) -> Board:
     _keys(data, "board", ["family", "cells"], ["optional", "torus", "letters"])
-    lattice, runs = lattice_of(data["family"]), data.get("letters", {})
+    lattice, runs = families.from_data(data["family"]), data.get("letters", {})
     if not isinstance(runs, dict):
         raise TypeError("letters must be an object with the cells of each letter")
     sites, optional = (_each(data, key, lattice.site_of) for key in ("cells", "optional"))
@@ -163,7 +157,8 @@ def _board(data: Any) -> Board:
 
 
 def _shape(data: Any) -> Polyform:
-    return Polyform(**_keys(data, "shape", ["family", "cells"]))
+    _keys(data, "shape", ["family", "cells"])
+    return Polyform(data["cells"], families.from_data(data["family"]).public)
 
 
 def _piece(data: Any) -> Piece:

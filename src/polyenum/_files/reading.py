@@ -11,7 +11,7 @@ from typing import Literal
 from polyenum._checks.arguments import one_of
 from polyenum._files.options import CUBE, FILLED, FORMATS, Found, ReadOptions
 from polyenum._files.texts import read_ours
-from polyenum._lattices import Cell, Lattice, Site, lattice_of
+from polyenum._lattices import Cell, FamilyLike, Lattice, Site, lattice_of
 from polyenum._lattices.torus import Torus
 from polyenum._text.plain import read_placed
 from polyenum._text.rows import TextError
@@ -21,7 +21,7 @@ def read_records(
     text: str,
     *,
     name: str | None = None,
-    family: str | None = None,
+    family: FamilyLike | None = None,
     format: str | None = None,
     filled: str | None = None,
     one: bool = False,
@@ -39,7 +39,7 @@ def read_board(
     text: str,
     *,
     name: str | None = None,
-    family: str | None = None,
+    family: FamilyLike | None = None,
     format: str | None = None,
     filled: str | None = None,
 ) -> tuple[Lattice, dict[Site, str], Torus | None]:
@@ -56,7 +56,7 @@ def read_board(
 
 def read_options(
     goal: Literal["shapes", "shape", "board"],
-    family: str | None,
+    family: FamilyLike | None,
     format: str | None,
     filled: str | None,
 ) -> ReadOptions:
@@ -70,8 +70,8 @@ def read_options(
             raise ValueError(f"filled is for a grid or a matrix, not for the format {format}")
     if format == "layers":
         family = CUBE.family if family is None else family
-        if lattice_of(family).picture != "solids":
-            raise ValueError(f"layers are for the family polycube, not {family}")
+        if (lattice := lattice_of(family)).picture != "solids":
+            raise ValueError(f"layers are for the family polycube, not {lattice.family}")
     return ReadOptions(goal, None if family is None else lattice_of(family), format, filled)
 
 

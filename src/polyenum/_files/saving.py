@@ -77,7 +77,7 @@ def save(
                 write_packed(parts, file)
             else:
                 first = next(parts)
-                lines = TEXTS[suffix](first.family, chain(first, chain.from_iterable(parts)))
+                lines = TEXTS[suffix](first._lattice, chain(first, chain.from_iterable(parts)))
                 file.writelines(map(str.encode, lines))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from polyenum._catalog import in_catalogs
 from polyenum._files.copies import each_copy
 from polyenum._geometry import surfaces
-from polyenum._geometry.outline import regions
+from polyenum._geometry.outline import joins_by_sides, regions
 from polyenum._geometry.surfaces import Triangles
 from polyenum._lattices import CellType
 from polyenum._rendering.options import Options
@@ -88,6 +88,10 @@ def _within_limit(shapes: Iterator[Polyform]) -> list[Polyform]:
     return found
 
 
+def _is_cubes(shape: Polyform) -> bool:
+    return is_boxes(shape._lattice) or bool(shape._lattice.steps)
+
+
 def _cubes(shape: Polyform) -> surfaces.Points:
     return surfaces.lying_down(np.array(shape._sites())[:, :3])
 
@@ -96,17 +100,19 @@ def _size(shape: Polyform) -> list[float]:
     """The width, depth and height of a piece on the bed, if it can be printed."""
     lattice, sites = shape._lattice, shape._sites()
     if lattice.cell_type is CellType.STICK:
-        raise ValueError(f"a {shape.family} has no thickness, so it cannot be printed")
-    if lattice.contact < 2 and len(regions(lattice, sites)) > 1:
-        raise ValueError(f"a {shape.family} joined only at a corner would fall apart if printed")
-    if is_boxes(shape._lattice):
+        raise ValueError(f"a {lattice.family} has no thickness, so it cannot be printed")
+    if not joins_by_sides(lattice) and len(regions(lattice, sites)) > 1:
+        raise ValueError(
+            f"a {lattice.family} not joined by whole sides would fall apart if printed"
+        )
+    if _is_cubes(shape):
         return [*(_cubes(shape).max(axis=0) + 1).tolist()]
     return [*np.ptp(shape.outline()[0], axis=0).tolist(), 1]
 
 
 def _surface(shape: Polyform, clearance: float, hair: float) -> Triangles:
     """Where a piece touches itself at an edge or a corner, a hair's clearance parts it."""
-    if is_boxes(shape._lattice):
+    if _is_cubes(shape):
         cubes = _cubes(shape)
         shrinks = clearance or surfaces.is_pinched(cubes)
         return surfaces.of_cubes(cubes, max(clearance, hair) if shrinks else 0)

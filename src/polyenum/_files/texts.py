@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from polyenum._board import Board
-from polyenum._files import limits
+from polyenum._files import families, limits
 from polyenum._files.collecting import collect
 from polyenum._files.options import VERSION, Found, ReadOptions
-from polyenum._lattices import FAMILIES, SQUARE, Lattice, Site
+from polyenum._lattices import SQUARE, Lattice, Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import batches
 from polyenum._packing import records as _records
@@ -29,10 +29,12 @@ from polyenum._validation import check_records, connected
 RLE_LINE = 70
 _SAVED_AS_GRIDS = ("squares", "checkers")  # the pictures of boards; any other is saved as cells
 
+_OWN = r"\{[^\s{}]++\}"  # the description of a user's family
 _HEADER = re.compile(
-    rf"(?:! polyenum {VERSION} (?P<txt>[a-z-]+)|#C polyenum {VERSION} (?P<rle>[a-z-]+)|"
-    rf"! polyenum {VERSION} (?:(?P<board>[a-z-]+) board|(?P<letters>polyomino) letters)|"
-    rf'\{{"format":"polyenum","version":{VERSION},"family":"(?P<json>[a-z-]+)","shapes":\[)\n'
+    rf"(?:! polyenum {VERSION} (?P<txt>[a-z-]+|{_OWN})|#C polyenum {VERSION} (?P<rle>[a-z-]+)|"
+    rf"! polyenum {VERSION} (?:(?P<board>[a-z-]+|{_OWN}) board|(?P<letters>polyomino) letters)|"
+    rf'\{{"format":"polyenum","version":{VERSION},"family":(?P<json>"[a-z-]+"|{_OWN}),'
+    r'"shapes":\[)\n'
 )
 _RLE = re.compile(r"x = (\d{1,4}), y = (\d{1,4})\n((?:(?:[1-9]\d{0,3})?[bo$]\n?)++)!\n")
 _RUN = re.compile(r"(\d*)([bo$])")
@@ -44,8 +46,8 @@ def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def _mark(family: str) -> str:
-    return f"polyenum {VERSION} {family}"
+def _mark(lattice: Lattice) -> str:
+    return f"polyenum {VERSION} {lattice.stored}"
 
 
 def one_line(shape: Polyform) -> str:
@@ -55,26 +57,29 @@ def one_line(shape: Polyform) -> str:
     return _compact(shape.cells)
 
 
-def txt(family: str, shapes: Iterable[Polyform]) -> Iterator[str]:
-    yield f"! {_mark(family)}\n"
+def txt(lattice: Lattice, shapes: Iterable[Polyform]) -> Iterator[str]:
+    yield f"! {_mark(lattice)}\n"
     for shape in shapes:
         yield one_line(shape) + "\n"
 
 
-def json_(family: str, shapes: Iterable[Polyform]) -> Iterator[str]:
-    yield f'{{"format":"polyenum","version":{VERSION},"family":"{family}","shapes":['
+def json_(lattice: Lattice, shapes: Iterable[Polyform]) -> Iterator[str]:
+    family = _compact(families.as_data(lattice))
+    yield f'{{"format":"polyenum","version":{VERSION},"family":{family},"shapes":['
     for number, shape in enumerate(shapes):
         yield (",\n" if number else "\n") + _compact(shape.cells)
     yield "\n]}\n"
 
 
-def rle(family: str, shapes: Iterable[Polyform]) -> Iterator[str]:
+def rle(lattice: Lattice, shapes: Iterable[Polyform]) -> Iterator[str]:
     rest = iter(shapes)
     shape = next(rest, None)
     if shape is None or next(rest, None) is not None:
         raise ValueError("an .rle file holds exactly one shape; use .txt, .json or .npz")
-    if not is_grid(shape._lattice):
-        raise ValueError(f"an .rle file holds squares; save a {family} as .txt, .json or .npz")
+    if not is_grid(lattice):
+        raise ValueError(
+            f"an .rle file holds squares that touch; save a {lattice.family} as .txt, .json or .npz"
+        )
     rows = _records.rows(shape._record)
     tags = "$".join(row.rstrip(".") for row in rows).replace("#", "o").replace(".", "b") + "!"
     lines = [""]
@@ -83,15 +88,18 @@ def rle(family: str, shapes: Iterable[Polyform]) -> Iterator[str]:
         if len(lines[-1] + word) > RLE_LINE:
             lines.append("")
         lines[-1] += word
-    yield f"#C {_mark(family)}\nx = {len(rows[0])}, y = {len(rows)}\n"
+    yield f"#C {_mark(lattice)}\nx = {len(rows[0])}, y = {len(rows)}\n"
     yield "\n".join(lines) + "\n"
 
 
 def board_txt(board: Board) -> str:
     """A picture if pieces are placed or a grid keeps the coordinates, or else the cells."""
     grid = board._lattice.picture in _SAVED_AS_GRIDS and touches_axes(board._lattice, board._sites)
-    body = render(board) if grid or board._placed else _compact(board.cells)
-    text = f"! {_mark(board.family)} board\n{board._text() if board._placed else body}\n"
+    if board._placed or board._lattice.picture is None:
+        body = board._text() or render(board)
+    else:
+        body = render(board) if grid else _compact(board.cells)
+    text = f"! {_mark(board._lattice)} board\n{body}\n"
     if Board.parse(text) != board:
         raise ValueError(
             "text cannot hold a torus, and holds optional cells only on squares that touch both"
@@ -104,7 +112,7 @@ def tiling_txt(tiling: Tiling) -> str:
     """One letter a piece."""
     if tiling.board._lattice is not SQUARE or tiling.board.torus:
         raise ValueError("letters hold only a flat tiling by polyominoes; pickle this one instead")
-    return f"! {_mark(tiling.board.family)} letters\n{letter_grid(tiling)}\n"
+    return f"! {_mark(SQUARE)} letters\n{letter_grid(tiling)}\n"
 
 
 def read_ours(text: str, options: ReadOptions) -> tuple[Lattice, Found] | None:
@@ -115,12 +123,11 @@ def read_ours(text: str, options: ReadOptions) -> tuple[Lattice, Found] | None:
     form = str(header.lastgroup)
     if options.goal != ("board" if form == "board" else "shapes"):
         return None
-    lattice = FAMILIES.get(header[form])
-    if lattice is None or options.family not in (None, lattice):
-        return None
     if form == "rle" and options.format not in (None, "rle"):
         return None
     try:
+        lattice = families.from_data(header[form].strip('"'))
+        options.check_family(lattice)
         if form == "board":
             return lattice, _read_board(lattice, text[header.end() :])
         read = {"txt": _read_txt, "json": _read_json, "rle": _read_rle, "letters": _read_letters}[

@@ -2,7 +2,8 @@
 
 Each cell gives its edges counter-clockwise. An edge between two cells comes once in each
 direction; the rest are the boundary, with the shape on their left and a gap on their right.
-Vertices are integer points, so matching them is exact.
+Vertices are integer points, so matching them is exact. Those of a tiling were rounded to a fine
+grid, so a straight side may bend a little at one.
 """
 
 from __future__ import annotations
@@ -19,6 +20,8 @@ Edge = tuple[Vertex, Vertex]
 Position = Callable[[Vertex], Sequence[float]]
 Ring = tuple[tuple[float, ...], ...]
 
+_STRAIGHT = 10_000  # a side that bends by less than one part in so many
+
 
 def regions(lattice: Lattice, sites: Iterable[Site]) -> list[list[Site]]:
     """The parts that hold together by whole sides."""
@@ -32,7 +35,7 @@ def joins_by_sides(lattice: Lattice) -> bool:
 
 @cache
 def _by_sides(lattice: Lattice) -> Lattice:
-    return dataclasses.replace(lattice, contact=2)
+    return dataclasses.replace(lattice, contact=2 ** (lattice.dimension - 1), steps=())
 
 
 def polygons(lattice: Lattice, sites: Iterable[Site]) -> list[list[Ring]]:
@@ -78,13 +81,21 @@ def trace(
         while (a, b) in unused:
             unused.remove((a, b))
             c = follow(a, b)
-            bends = (b[0] - a[0]) * (c[1] - b[1]) != (b[1] - a[1]) * (c[0] - b[0])
+            ux, uy, vx, vy = b[0] - a[0], b[1] - a[1], c[0] - b[0], c[1] - b[1]
+            bends = _STRAIGHT * abs(ux * vy - uy * vx) > ux * vx + uy * vy
             if bends or (touching and len(exits[b]) > 1):
                 corners.append(b)
             a, b = b, c
         if corners:
             loops.append(corners)
+    if boundary and len(exits[boundary[0][0]]) > 1:  # a hole may start at the first vertex too
+        loops.sort(key=lambda loop: area(list(map(position, loop))) < 0)
     return loops
+
+
+def area(loop: Sequence[Sequence[float]]) -> float:
+    """It is negative if the loop runs clockwise."""
+    return sum(loop[i - 1][0] * y - loop[i - 1][1] * x for i, (x, y) in enumerate(loop)) / 2
 
 
 def _turn(a: Sequence[float], b: Sequence[float], c: Sequence[float]) -> float:

@@ -7,7 +7,7 @@ Neighbouring triangles share whole edges, and no edge or corner belongs to two s
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ Triangles = NDArray[np.float64]
 Points = NDArray[np.int64]
 
 _BASE = 1 << 15  # above twice any coordinate
+_NOTHING = 2e-6  # a length that the rounding of a tiling's vertices may make
+_TOO_THIN = "clearance_mm is too large for the thinnest or shortest parts of these cells"
 _STEPS = np.array([1, _BASE, _BASE**2])
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 
@@ -86,8 +88,9 @@ def of_tiles(lattice: Lattice, sites: Sequence[Site], clearance: float) -> Trian
     boundary touches itself is a corner of each fan of tiles there, and moves apart.
     """
     tiles = list(map(lattice.vertices, sites))
+    points = {vertex: complex(*lattice.position(vertex)) for vertex in set().union(*tiles)}
     before = {(t[i - 1], t[i]): t[i - 2] for t in tiles for i in range(len(t))}
-    starts = {edge: np.array(lattice.position(edge[0])) for edge in before}
+    starts = {edge: points[edge[0]] for edge in before}
     boundary, _ = split_edges(tiles)
     following: dict[Edge, Edge] = {}
     for corner, ahead in boundary:
@@ -95,17 +98,45 @@ def of_tiles(lattice: Lattice, sites: Sequence[Site], clearance: float) -> Trian
         while (corner, behind := before[fan[-1]]) in before:
             fan.append((corner, behind))
         following[behind, corner] = corner, ahead
-        a, b, c = (np.array(lattice.position(vertex)) for vertex in (behind, corner, ahead))
-        u, v = b - a, c - b
-        x, y = (u + v) / (1 + u @ v)
-        starts.update(dict.fromkeys(fan, b + clearance * np.array([-y, x])))
+        u, v = points[corner] - points[behind], points[ahead] - points[corner]
+        u, v = u / abs(u), v / abs(v)
+        inwards = 1j * (u + v) / (1 + (u.conjugate() * v).real)
+        starts.update(dict.fromkeys(fan, points[corner] + clearance * inwards))
     low, high = clearance, 1 - clearance
-    triangles = []
+    flat, heights = [], []
     for tile in tiles:
-        first, *rest = (starts[edge] for edge in itertools.pairwise(tile + tile[:1]))
-        for b, c in itertools.pairwise(rest):
-            triangles += [[(*p, high) for p in (first, b, c)], [(*p, low) for p in (c, b, first)]]
+        for a, b, c in _ears([starts[edge] for edge in itertools.pairwise(tile + tile[:1])]):
+            flat += [(a, b, c), (c, b, a)]
+            heights += [(high,) * 3, (low,) * 3]
     for edge, after in following.items():
         a, b = starts[edge], starts[after]
-        triangles += [[(*a, low), (*b, low), (*b, high)], [(*a, low), (*b, high), (*a, high)]]
-    return np.array(triangles)
+        if ((b - a) / (points[edge[1]] - points[edge[0]])).real <= 0:
+            raise ValueError(_TOO_THIN)
+        flat += [(a, b, b), (a, b, a)]
+        heights += [(low, low, high), (low, high, high)]
+    places = np.array(flat)
+    return np.stack([places.real, places.imag, np.array(heights)], axis=-1)
+
+
+def _ears(corners: list[complex]) -> Iterator[tuple[complex, complex, complex]]:
+    """The triangles of a polygon that may be concave: each cuts off a corner, and holds no other.
+
+    A polygon that a clearance has turned inside out runs out of such corners.
+    """
+    while len(corners) > 2:
+        for i in range(len(corners)):
+            a, b, c, *others = corners[i:] + corners[:i]
+            if _left_of(c, a, b) > _NOTHING and all(
+                min(_left_of(a, b, p), _left_of(b, c, p), _left_of(c, a, p)) < -_NOTHING
+                for p in others
+            ):
+                yield a, b, c
+                corners = [a, c, *others]
+                break
+        else:
+            raise ValueError(_TOO_THIN)
+
+
+def _left_of(a: complex, b: complex, point: complex) -> float:
+    """How far a point lies to the left of the line from a to b."""
+    return ((point - a) * (b - a).conjugate()).imag / (abs(b - a) or 1)

@@ -38,13 +38,11 @@ def rectangle(lattice: Lattice, sides: tuple[int, int], wraps: bool) -> list[Sit
 
 
 def hexagon(lattice: Lattice, side: int) -> list[Site]:
-    if len(lattice.turns) != 6:
-        fit = ", ".join(name for name, other in FAMILIES.items() if len(other.turns) == 6)
-        raise ValueError(f"the cells of a {lattice.family} make no hexagon; these do: {fit}")
+    if lattice not in (fit := [each for each in FAMILIES.values() if len(each.turns) == 6]):
+        names = ", ".join(each.family for each in fit)
+        raise ValueError(f"the cells of a {lattice.family} make no hexagon; these do: {names}")
     _check_size(3 * side * (side - 1))
-    tiles = next(
-        t for t in FAMILIES.values() if t.axes == lattice.axes and not isinstance(t, Sticks)
-    )
+    tiles = next(t for t in fit if t.axes == lattice.axes and not isinstance(t, Sticks))
     # A rhombus without its two sharp corners.
     across = 2 * side - (tiles.classes == 1)
     rhombus = itertools.product(range(across), range(across), [0], range(tiles.classes))

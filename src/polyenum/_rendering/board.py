@@ -11,7 +11,7 @@ from polyenum._rendering.chart import Chart
 from polyenum._rendering.figure import boxed, path_of
 from polyenum._rendering.inscribing import on_cell
 from polyenum._rendering.marks import Mark, marked
-from polyenum._rendering.painters import empty_cells, painter_of
+from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import EMPTY, INK
 from polyenum._rendering.routes import cased
 from polyenum._rendering.scene import Dots, Path, Scene, Text, middle
@@ -44,15 +44,19 @@ def board_figure(
 
 
 def _names(chart: Chart, labels: CellLabels) -> Iterator[tuple[Site, str]]:
-    """Each piece's name, on the bare cell nearest its middle."""
-    lattice = chart.lattice
+    """Each piece's name, on the roomiest bare cell, and of those the nearest to its middle."""
+    lattice, painter = chart.lattice, painter_of(chart.lattice)
     for sites, (name, _) in zip(chart.pieces, chart.looks, strict=False):
         if name and not chart.tours:  # a tour runs through the middle of every cell
             centres = {site: middle(path_of(lattice, lattice.vertices(site))) for site in sites}
             centre = middle(tuple(centres.values()))
-            bare = [(round(math.dist(centres[s], centre), 6), s) for s in sites if s not in labels]
+            bare = [
+                (-round(painter.room_on(s)[1], 1), round(math.dist(centres[s], centre), 6), s)
+                for s in sites
+                if s not in labels
+            ]
             if bare:
-                yield min(bare)[1], chart.inscription(name)
+                yield min(bare)[-1], chart.inscription(name)
 
 
 def _ink(chart: Chart, colors: Sequence[str], site: Site, highlight: Collection[Site]) -> str:
@@ -77,7 +81,7 @@ def _layers(
         return path_of(SQUARE, SQUARE.vertices(flat(site)))
 
     squares, pieces = painter_of(SQUARE), zip(chart.pieces, colors, strict=True)
-    drawn = list(empty_cells({site: square(site) for site in chart.empty}, labels))
+    drawn = list(squares.empty(list(map(flat, chart.empty)), set(map(flat, labels))))
     drawn += squares.items([([flat(site) for site in sites], color) for sites, color in pieces])
     drawn += squares.highlighted(map(flat, highlight))
     for tour in chart.tours:

@@ -72,7 +72,8 @@ class Chart:
 
     def colors(self) -> list[str]:
         """A colour for each piece. Where pieces cross or are cut up, fewer of them repeat."""
-        whole = joins_by_sides(self.lattice) and not self.board.torus
+        flat = self.lattice.cell_type is CellType.TILE
+        whole = flat and joins_by_sides(self.lattice) and not self.board.torus
         spread = _PLAIN_COLORS if whole else len(PIECES)
         given = {i: fill for i, look in enumerate(self.looks) if (fill := look.fill)}
         if self.looks and len(self.pieces) > len(self.looks):
@@ -142,14 +143,15 @@ class Chart:
 
     @cached_property
     def _touching(self) -> list[set[int]]:
-        """For each piece, the others that it is joined to or crosses."""
+        """For each piece, the others that it is joined to, lies beside or crosses."""
         touching: list[set[int]] = [set() for _ in self.pieces]
+        beside = self.lattice.across_sides if self.lattice.steps else self.lattice.crossings
         if len(touching) > 1:
             for site, i in self.owner.items():
                 x, y, z, cls = site
                 crossing = (
                     self.board._wrap((x + dx, y + dy, z + dz, other))
-                    for dx, dy, dz, other in self.lattice.crossings[cls]
+                    for dx, dy, dz, other in beside[cls]
                 )
                 for other in itertools.chain(self.board._around(site), crossing):
                     if self.owner.get(other, i) != i:
@@ -174,7 +176,7 @@ def _name(shape: Polyform) -> str | None:
     """The customary letter of a polyomino, or of a polycube that is one laid flat."""
     if len(shape) > 5:
         return None
-    if shape._lattice.cell_type is CellType.SOLID:
+    if shape._lattice.picture == "solids":
         axes = [axis for axis in zip(*shape.cells, strict=True) if any(axis)]
         if len(axes) == 3:
             return None

@@ -230,7 +230,7 @@ def _value(subject: Subject, option: str, key: Key) -> Any:
         return len(thing)
     if key in ("name", "code") and not isinstance(thing, Polyomino):
         names = ", ".join([*properties_of(thing._lattice), "order"])
-        raise ValueError(f"a {thing.family} has no {key}; it has {names}")
+        raise ValueError(f"a {thing._lattice.family} has no {key}; it has {names}")
     value = getattr(thing, key)
     return value() if key == "code" else value
 

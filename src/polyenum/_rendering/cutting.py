@@ -31,7 +31,7 @@ def parts_to_cut(subjects: Iterable[Subject]) -> Iterator[Subject]:
             )
         if isinstance(part, Polyform) and not joins_by_sides(lattice) and len(_regions(part)) > 1:
             raise ValueError(
-                f"a {lattice.family} joined only at a corner would fall apart if cut:"
+                f"a {lattice.family} not joined by whole sides would fall apart if cut:"
                 " use pdf to print at true scale"
             )
         yield subject

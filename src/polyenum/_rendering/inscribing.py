@@ -8,10 +8,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from polyenum._lattices import Lattice, Site
-from polyenum._rendering.figure import inradius, path_of
+from polyenum._rendering.figure import path_of, room_in
 from polyenum._rendering.lettering import ems_of
 from polyenum._rendering.painters import painter_of
-from polyenum._rendering.scene import LEADING, Item, Point, Text, middle
+from polyenum._rendering.scene import LEADING, Item, Point, Text
 
 
 def on_cell(lattice: Lattice, site: Site, text: str, ink: str, large: bool = False) -> list[Item]:
@@ -31,12 +31,13 @@ def on_longest_row(lattice: Lattice, sites: Sequence[Site], text: str, ink: str)
         ordered, key=lambda site: (site[1], site[0] * lattice.classes + site[3] - next(places))
     )
     run = max((list(run) for _, run in runs), key=len)
-    first, last = (path_of(lattice, lattice.vertices(site)) for site in (run[0], run[-1]))
+    if lattice.picture is None:  # a tiling's cells need not lie in rows
+        run = [max(ordered, key=lambda site: round(room_in(lattice, site)[1], 3))]
     # This box lies within the circles that fit the cells, and the band that joins them.
-    radius = inradius(first)
-    (left, y), (right, _) = middle(first), middle(last)
+    ((left, y), radius), ((right, _), _) = room_in(lattice, run[0]), room_in(lattice, run[-1])
     width, height = right - left + 1.4 * radius, min(1.4 * radius, 0.8)
     if len(run) > 1 and lattice.classes > 1:  # triangles zigzag, and their rows end aslant
+        first = path_of(lattice, lattice.vertices(run[0]))
         y = (min(y for _, y in first) + max(y for _, y in first)) / 2
         width -= radius / 2
     lines = text.split("\n")

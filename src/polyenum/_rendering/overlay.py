@@ -32,7 +32,8 @@ def overlaid(
 ) -> Scene:
     painter, piece = painter_of(shape._lattice), (shape._sites(), fill)
     if painter.hides_cells:
-        raise ValueError(f"overlay is for flat shapes: a {shape.family} would hide a part of it")
+        family = shape._lattice.family
+        raise ValueError(f"overlay is for flat shapes: a {family} would hide a part of it")
     if "graph" in overlay:
         drawn = [*painter.under_graph(piece), *_graph(shape)]
     else:
@@ -52,19 +53,14 @@ def overlaid(
 
 def _graph(shape: Polyform) -> Iterator[Item]:
     """A node on each cell, and a line for each pair in `shape.edges()`."""
-    lattice, painter = shape._lattice, painter_of(shape._lattice)
-    nodes = {site: painter.centre(site) for site in shape._sites()}
-    edges = tuple(
-        (nodes[site], nodes[other])
-        for site in nodes
-        for other in lattice.around(site)
-        if site < other and other in nodes
-    )
-    size = 1.0 if min(map(len, lattice.tiles)) > 3 else 0.7
-    if edges:
+    painter, sites = painter_of(shape._lattice), shape._sites()
+    nodes = tuple(map(painter.centre, sites))
+    rooms = (painter.room_on((0, 0, 0, cls))[1] for cls in range(shape._lattice.classes))
+    size = 1.0 if min(rooms) > 0.4 else 0.7
+    if edges := painter.links(sites):
         yield from painter.graph_edges(edges, size)
-    yield Dots(tuple(nodes.values()), 0.18 * size, INK)
-    yield Dots(tuple(nodes.values()), 0.135 * size, PAPER)
+    yield Dots(nodes, 0.18 * size, INK)
+    yield Dots(nodes, 0.135 * size, PAPER)
 
 
 def symmetries(shape: Polyform) -> tuple[tuple[Path, ...], Point, int]:

@@ -6,15 +6,16 @@ other, with the lattice's origin at (0, 0).
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from polyenum._geometry.outline import Vertex, split_edges, trace
 from polyenum._lattices import CellType, Lattice, Site
-from polyenum._rendering.figure import GRID_LINE, OUTLINE, inradius, path_of
+from polyenum._rendering.figure import GRID_LINE, OUTLINE, is_convex, path_of, room_in
 from polyenum._rendering.palette import (
     EMPTY,
     FAINT,
@@ -54,9 +55,20 @@ class Painter:
     def corners(self, site: Site) -> Path:
         return path_of(self.lattice, self.lattice.vertices(site))
 
-    def posed(self, sites: Sequence[Site]) -> Sequence[Site]:
-        """A lone shape, turned to show as much as it can."""
-        return sites
+    def alone(self, sites: Sequence[Site], fill: str) -> list[Item]:
+        """A shape by itself. Cells that are joined by steps may lie apart, so lines tie them."""
+        ties = self.links(sites) if self.lattice.steps else ()
+        return [Polylines(ties, INK, GRID_LINE)] * bool(ties) + self.items([(sites, fill)])
+
+    def links(self, sites: Sequence[Site]) -> tuple[Path, ...]:
+        """A line for each pair of cells that are joined."""
+        nodes = {site: self.centre(site) for site in sites}
+        return tuple(
+            (nodes[site], nodes[other])
+            for site in nodes
+            for other in self.lattice.around(site)
+            if site < other and other in nodes
+        )
 
     def items(self, pieces: Sequence[Filled]) -> list[Item]:
         return [item for sites, fill in pieces if sites for item in self._piece(sites, fill)]
@@ -83,12 +95,18 @@ class Painter:
             yield Polygon(dark, self._shades(fill)[1], "none", 0)
 
     def board(self, chart: Chart, colors: Sequence[str], labels: CellLabels) -> Iterator[Item]:
-        cells = {site: self.corners(site) for site in chart.empty}
-        yield from empty_cells(cells, labels, self._dark_cells(chart.empty, EMPTY))
+        yield from self.empty(chart.empty, labels)
         pieces = list(zip(chart.pieces, colors, strict=True))
         yield from self.items(pieces)
         for sites, color in pieces if chart.board.torus else ():
             yield from self._seams(chart, sites, color)
+
+    def empty(self, sites: Sequence[Site], labelled: Collection[Site]) -> Iterator[Item]:
+        """Pale cells with a dot, which neither a piece nor a hole has. A label takes its place."""
+        if sites:
+            yield Polygon(tuple(map(self.corners, sites)), EMPTY, FAINT, GRID_LINE)
+            yield from self._dark_cells(sites, EMPTY)
+            yield Dots(tuple(self.centre(s) for s in sites if s not in labelled), 0.08, FAINT)
 
     def _seams(self, chart: Chart, sites: Sequence[Site], color: str) -> Iterator[Item]:
         """Break a piece's outline where it goes on at the other side of the torus."""
@@ -113,12 +131,11 @@ class Painter:
         return cased(joined(tile_steps(chart, tour)))
 
     def centre(self, site: Site) -> Point:
-        return middle(self.corners(site))
+        return room_in(self.lattice, site)[0]
 
     def room_on(self, site: Site) -> tuple[Point, float]:
         """The centre and radius of the circle that holds a cell's text or mark."""
-        corners = self.corners(site)
-        return middle(corners), inradius(corners)
+        return room_in(self.lattice, site)
 
     def backing(self, centre: Point, radius: float) -> list[Item]:
         """What lies under text or a mark."""
@@ -131,8 +148,16 @@ class Painter:
 
     def insets(self, sites: Iterable[Site]) -> tuple[Path, ...]:
         """The cells, each shrunk about its middle so that its own colour shows round it."""
-        cells = map(self.corners, sorted(sites))
-        return tuple(tuple(mix(middle(cell), at, self.inset) for at in cell) for cell in cells)
+        return tuple(map(self._inset, sorted(sites)))
+
+    def _inset(self, site: Site) -> Path:
+        """A concave tile would not hold its shrunken self, so it gets a disc."""
+        centre, radius = room_in(self.lattice, site)
+        rim = self.corners(site)
+        if not is_convex(self.lattice, site[3]):
+            spokes = (cmath.rect(radius, math.tau * i / 16) for i in range(16))
+            rim = tuple((centre[0] + z.real, centre[1] + z.imag) for z in spokes)
+        return tuple(mix(centre, at, self.inset) for at in rim)
 
     def highlighted(self, sites: Iterable[Site]) -> Iterator[Item]:
         """A bright inlay in each cell, with a dark edge that shows on any colour."""
@@ -213,6 +238,10 @@ class _StickPainter(Painter):
     def room_on(self, site: Site) -> tuple[Point, float]:
         return self.centre(site), 0.22 * (0.7 if any(self.lattice.crossings) else 1)
 
+    def _inset(self, site: Site) -> Path:
+        ends = self.corners(site)
+        return tuple(mix(middle(ends), end, self.inset) for end in ends)
+
     def backing(self, centre: Point, radius: float) -> list[Item]:
         return [Dots((centre,), radius + GRID_LINE / 2, INK), Dots((centre,), radius, PAPER)]
 
@@ -237,8 +266,9 @@ class _StickPainter(Painter):
 class _SolidPainter(Painter):
     hides_cells = True
 
-    def posed(self, sites: Sequence[Site]) -> Sequence[Site]:
-        return best_view(sites)
+    def alone(self, sites: Sequence[Site], fill: str) -> list[Item]:
+        """It is turned to show as much as it can."""
+        return self.items([(best_view(sites), fill)])
 
     def items(self, pieces: Sequence[Filled]) -> list[Item]:
         """The faces that show at all, the farthest first.
@@ -278,13 +308,3 @@ def painter_of(lattice: Lattice) -> Painter:
 def _projected(x: float, y: float, z: float) -> Point:
     """Space is seen along (1, 1, 1) with z up, x to the lower left and y to the lower right."""
     return (y - x) * math.sqrt(3) / 2, z - (x + y) / 2
-
-
-def empty_cells(
-    cells: Mapping[Site, Path], labels: CellLabels, dark: Iterable[Item] = ()
-) -> Iterator[Item]:
-    """Pale cells with a dot, which neither a piece nor a hole has. A label takes its place."""
-    if cells:
-        yield Polygon(tuple(cells.values()), EMPTY, FAINT, GRID_LINE)
-        yield from dark
-        yield Dots(tuple(middle(loop) for s, loop in cells.items() if s not in labels), 0.08, FAINT)

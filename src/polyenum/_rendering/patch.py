@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyenum._board import Board
+from polyenum._geometry.outline import regions
 from polyenum._lattices import Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._rendering.figure import steps_of
@@ -49,6 +50,13 @@ class _Repeats:
     def sites(self, *copies: _Copy) -> list[Site]:
         return [(x + dx, y + dy, z, c) for i, dx, dy in copies for x, y, z, c in self.pieces[i]]
 
+    def around(self, site: Site) -> list[Site]:
+        """Steps may leave out the cells beside one, and never reach some of the pieces."""
+        if not self.lattice.steps:
+            return self.lattice.around(site)
+        x, y, z, cls = site
+        return [(x + dx, y + dy, z, other) for dx, dy, _, other in self.lattice.across_sides[cls]]
+
     def period(self) -> list[_Copy]:
         """A copy of each placement, chosen in turn to share most sides with those before."""
         contacts = Counter([_Copy(0, 0, 0)])
@@ -57,7 +65,7 @@ class _Repeats:
             ((copy, _),) = contacts.most_common(1)
             chosen[copy.placement] = copy
             for site in self.sites(copy):
-                contacts.update(map(self.copy_at, self.lattice.around(site)))
+                contacts.update(map(self.copy_at, self.around(site)))
             contacts = Counter({c: n for c, n in contacts.items() if c.placement not in chosen})
         return list(chosen.values())
 
@@ -80,8 +88,9 @@ class _Repeats:
 
     def enclosed(self, sites: Sequence[Site]) -> list[Site]:
         """The holes among some sites, which would look like gaps in the tiling."""
-        taken = set(sites)
-        _, *holes = self.lattice.parts(site for site in self._box(sites) if site not in taken)
+        box = set(self._box(sites))
+        gaps = regions(self.lattice, sorted(box.difference(sites)))
+        holes = (gap for gap in gaps if all(box.issuperset(self.around(site)) for site in gap))
         return [site for hole in holes for site in hole]
 
     def _box(self, points: Sequence[Sequence[float]]) -> Iterator[Site]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from polyenum._geometry.outline import Vertex
 from polyenum._lattices import Site
-from polyenum._rendering.figure import path_of
+from polyenum._rendering.figure import path_of, room_in
 from polyenum._rendering.palette import INK, PAPER
 from polyenum._rendering.scene import Item, Path, Point, Polylines, middle, mix
 
@@ -50,7 +50,7 @@ def tile_steps(chart: Chart, tour: Sequence[Vertex]) -> Iterator[Path]:
         return [torus.period(*lap) for lap in laps]
 
     def centre(site: Site, dx: int = 0, dy: int = 0) -> Point:
-        return middle(path_of(lattice, lattice.vertices((site[0] + dx, site[1] + dy, *site[2:]))))
+        return room_in(lattice, (site[0] + dx, site[1] + dy, *site[2:]))[0]
 
     for here, there in itertools.pairwise(map(lattice.site_of, tour)):
         a, b = centre(here), centre(there)

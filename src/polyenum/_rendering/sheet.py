@@ -104,7 +104,7 @@ def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
     elif painter.hides_cells and (cell_labels or subject.highlight):
         drawn = board_figure(entry.chart(), [fill], cell_labels, subject.highlight)
     else:
-        drawn = boxed([*painter.items([(painter.posed(thing._sites()), fill)]), *_inscribed(entry)])
+        drawn = boxed([*painter.alone(thing._sites(), fill), *_inscribed(entry)])
     mm = options.cell_mm or 0
     if options.format == "pdf" and mm > _BOLDEST_MM and not painter.is_stroked:
         drawn = drawn.thinned(_BOLDEST_MM / mm)

@@ -29,16 +29,6 @@ _BOX = " ╶╵└╴─┘┴╷┌│├┐┬┤┼"
 _STICKS = str.maketrans("o-|/\\X", "\u25cf\u2500\u2502\u2571\u2572\u2573")
 
 
-def grid_rows(
-    lattice: Lattice, sites: Collection[Site], letters: characters.Letters | None = None
-) -> list[str]:
-    """Return rows of ASCII characters, top row first."""
-    rows = characters.rows(lattice, sites, letters or {})
-    if rows is None:
-        raise ValueError(f"characters cannot show a {lattice.family}: use the svg format")
-    return rows
-
-
 def letter_grid(tiling: Tiling) -> str:
     """Return the text of a tiling without its key."""
     return "\n".join(chart_grid_rows(Chart.of(tiling), {}))
@@ -48,14 +38,17 @@ def chart_grid_rows(
     chart: Chart, labels: CellLabels, strokes: Mapping[int, int] | None = None
 ) -> list[str]:
     """Return a letter for each piece and `?` for an empty cell. A board's cells are a shape's."""
-    _check_size(chart)
+    if chart.lattice.picture:
+        _check_size(chart)
+    elif labels:
+        raise ValueError(f"the text of a {chart.lattice.family} has no room for labels: use svg")
     letters = chart.letters(None)
     # One character stands in for each label, and then all characters widen alike.
     texts, width = _one_line(labels)
     signs = {text: chr(_STAND_INS + i) for i, text in enumerate(set(texts.values()))}
     wide = {sign: text for text, sign in signs.items()}
     letters |= {site: signs[text] for site, text in texts.items()}
-    rows = grid_rows(chart.lattice, chart.board._sites, letters)
+    rows = characters.rows(chart.lattice, chart.board._sites, letters)
     rows = [row.translate(strokes or {}) for row in rows]
     if not labels:
         return rows
@@ -171,10 +164,10 @@ def _rows(entry: Entry, format: str) -> list[str]:
     thing, lattice, labels = entry.subject.drawn, entry.subject.lattice, entry.subject.cell_labels
     sites = thing._sites() if isinstance(thing, Polyform) and not labels else []
     if format == "text":
-        return grid_rows(lattice, sites) if sites else chart_grid_rows(entry.chart(), labels)
+        return characters.rows(lattice, sites) if sites else chart_grid_rows(entry.chart(), labels)
     match lattice.picture:
         case "sticks" if sites:
-            return [row.translate(_STICKS) for row in grid_rows(lattice, sites)]
+            return [row.translate(_STICKS) for row in characters.rows(lattice, sites)]
         case "sticks":
             chart = entry.chart()  # a piece's letter may be an X, which is also a crossing
             signs = {a: b for a, b in _STICKS.items() if not chart.looks or a != ord("X")}

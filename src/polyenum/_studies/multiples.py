@@ -15,6 +15,7 @@ from polyenum._running.shares import WHOLE_TREE, Share, deal
 from polyenum._shape import Polyform
 from polyenum._studies.numbering import Numbering
 from polyenum._tiling import Piece, Tiling
+from polyenum._validation import check_alike
 
 MOST_COPIES = 64
 MOST_CELLS = 100  # of each shape
@@ -54,8 +55,7 @@ def common_multiple(
     """
     pieces = Piece(a, kind, None), Piece(b, kind, None)
     most_copies = whole_number("most_copies", most_copies, 1, MOST_COPIES)
-    if a.family != b.family:
-        raise ValueError(f"the shapes must be of one family, not a {a.family} and a {b.family}")
+    check_alike(a._lattice, b._lattice)
     if max(len(a), len(b)) > MOST_CELLS:
         raise ValueError(f"common_multiple takes shapes of at most {MOST_CELLS} cells")
     runner, unit = Runner(workers, progress, timeout=timeout), math.lcm(len(a), len(b))

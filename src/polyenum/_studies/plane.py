@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -32,6 +32,7 @@ BANS_WORK = 1 << 25  # from which it pays to test pairs of copies
 
 Copy = tuple[int, int, int]  # its translation, and the number of its orientation or form
 FIRST = (0, 0, 0)
+FlatSite = tuple[int, int, int]  # x, y and class
 
 
 def tile_plane(
@@ -77,7 +78,7 @@ def decide_plane(
     """A tiling of a torus, or a number of rings that cannot be laid, not always the least."""
     piece = Piece(shape, kind, None)
     if shape._lattice.cell_type is not CellType.TILE:
-        raise ValueError(f"tile_plane is for flat shapes of cells, not a {shape.family}")
+        raise ValueError(f"tile_plane is for flat shapes of cells, not a {shape._lattice.family}")
     if len(shape) > MOST_CELLS:
         raise ValueError(f"tile_plane takes shapes of at most {MOST_CELLS} cells")
     runner, copies = Runner(workers, progress, timeout=timeout), _Copies(piece)
@@ -162,27 +163,22 @@ class _Copies:
         """Whether the cells within some steps of some copies can be covered; None if not known."""
         x, y, classes = np.array(list(self._near(fixed, steps))).T
         # The torus is so large that copies over those cells cannot touch round the back.
-        height, width = (int(np.ptp(axis)) + 2 * self._span + 3 for axis in (y, x))
+        apart = 1 + max(2, int(abs(np.concatenate(_touching(self._lattice))[:, :2]).max()))
+        height, width = (int(np.ptp(axis)) + 2 * self._span + apart for axis in (y, x))
         wanted = np.zeros((height, width, self._lattice.classes), np.uint8)
         wanted[y % height, x % width, classes] = 1
         found, spent = _torus.cover(self._forms, wanted, 0, fixed, self._bans, work, control)
         return None if not found and (spent > work or control[STOP]) else bool(found), spent
 
-    def _near(self, copies: list[Copy], steps: int) -> set[tuple[int, int, int]]:
-        touching = _touching(self._lattice)
-        near = edge = {
-            (x + i, y + j, k) for x, y, f in copies for i, j, k in self._forms[f].tolist()
-        }
-        for _ in range(steps):
-            edge = {(x + i, y + j, k) for x, y, own in edge for i, j, _, k in touching[own]} - near
-            near = near | edge
-        return near
+    def _near(self, copies: list[Copy], steps: int) -> set[FlatSite]:
+        own = {(x + i, y + j, k) for x, y, f in copies for i, j, k in self._forms[f].tolist()}
+        return next(itertools.islice(_growing(self._lattice, own), steps, None))
 
     @cached_property
     def _neighbours(self) -> list[Copy]:
         """The copies that touch the first."""
 
-        def meeting(cells: set[tuple[int, int, int]]) -> set[Copy]:
+        def meeting(cells: set[FlatSite]) -> set[Copy]:
             sites = [(f, *site) for f, form in enumerate(self._forms.tolist()) for site in form]
             return {(x - i, y - j, f) for x, y, own in cells for f, i, j, k in sites if k == own}
 
@@ -229,17 +225,41 @@ class _Copies:
         return np.array([sorted(each) for each in images], np.int32)
 
     def unbalanced_rings(self) -> int | None:
-        """Rings that cannot be laid because every copy has more cells of the same class.
+        """Rings that cannot be laid because every copy has too many cells of some classes.
 
+        The moves permute the classes, so all copies have equally many cells of an orbit of them.
         Copies that cover the scarce cells in a block of m by m sites lie in a block that is two
         spans wider, which has too few of the others if m is large. A search is slow to see that.
         """
-        counts = {tuple(np.bincount(form[:, 2], minlength=2).tolist()) for form in self._forms}
-        few, many = sorted(min(counts))
-        if self._lattice.classes == 1 or len(counts) > 1 or few == many:
+        lattice = self._lattice
+        images = [lattice.site_maps[move][1][:, 3] for move in lattice.kinds[self._piece.kind]]
+        orbits = np.min(images, axis=0)
+        cells = np.bincount(orbits[self._forms[0, :, 2]], minlength=lattice.classes)
+        shares = cells[orbits] / np.bincount(orbits)[orbits]  # of a copy, for each class
+        few, many = math.sqrt(shares.min()), math.sqrt(shares.max())
+        if few == many:
             return None
-        side = math.floor(2 * self._span * math.sqrt(few) / (math.sqrt(many) - math.sqrt(few))) + 2
-        return 4 * side  # a site is at most two steps from the next, along either axis
+        side = math.floor(2 * self._span * few / (many - few)) + 2
+        return 2 * side * _stride(lattice)
+
+
+def _growing(lattice: Lattice, sites: set[FlatSite]) -> Iterator[set[FlatSite]]:
+    """The sites within no steps of some, within one, and so on."""
+    touching, edge = _touching(lattice), sites
+    while True:
+        yield sites
+        edge = {(x + i, y + j, k) for x, y, own in edge for i, j, _, k in touching[own]} - sites
+        sites = sites | edge
+
+
+def _stride(lattice: Lattice) -> int:
+    """Steps enough to take any cell to the next of its class along an axis, or to another class."""
+    most, period = 2, {(0, 0, cls) for cls in range(lattice.classes)}
+    for cls in range(lattice.classes):
+        wanted = {(1, 0, cls), (0, 1, cls), *period}
+        rings = enumerate(_growing(lattice, {(0, 0, cls)}))
+        most = max(most, next(steps for steps, near in rings if wanted <= near))
+    return most
 
 
 @cache

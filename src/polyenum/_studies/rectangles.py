@@ -27,7 +27,8 @@ def rectangles(
     """Each `(width, height)`, with width >= height, that copies of a flat shape tile, sorted.
 
     The rectangles are those of `Board.rectangle`, so for hexagons and triangles they are
-    parallelograms. One is listed if it is tiled lying or standing.
+    parallelograms, and for a tiling blocks of periods. One is listed if it is tiled lying or
+    standing.
 
     Args:
         shape: The shape.
@@ -45,7 +46,7 @@ def rectangles(
     piece, lattice = Piece(shape, kind, None), shape._lattice
     most_side = whole_number("most_side", most_side, 1, MOST_SIDE)
     if lattice.cell_type is CellType.SOLID:
-        raise ValueError(f"rectangles are for flat shapes, not a {shape.family}")
+        raise ValueError(f"rectangles are for flat shapes, not a {lattice.family}")
     runner = Runner(workers, progress, timeout=timeout)
 
     def board(width: int, height: int) -> Board:

@@ -3,8 +3,9 @@
 One shape, the root, is held still. For each order in turn, `_kernels/superforms/` looks for the
 unions of the root with a placement of each other shape, which need not overlap.
 
-No superform has a cell that only joins the rest. Any two cells can be translated to touch, so the
-parts of the union without it could be moved together, and would make a smaller superform.
+No superform has a cell that only joins the rest, if any two shapes can be moved to touch: the parts
+of the union without it could be moved together, and would make a smaller superform. On a tiling
+with many classes of cell two shapes may never touch, and those are refused.
 """
 
 from __future__ import annotations
@@ -62,6 +63,7 @@ def superforms(
     """
     runner = Runner(workers, progress, timeout=timeout)
     given = _distinct(shapes, kind)
+    _check_touching(given, kind)
     root = max(given, key=lambda shape: (len(shape), _spread(shape), shape))
     (images,) = runner.here().gather([Task(_images, (given, kind))])
     for order in itertools.count(len(root)):
@@ -88,6 +90,22 @@ def _distinct(shapes: Any, kind: str) -> list[Polyform]:
     if not distinct:
         raise ValueError("superforms needs at least one shape")
     return sorted(distinct)
+
+
+def _check_touching(shapes: list[Polyform], kind: str) -> None:
+    lattice = shapes[0]._lattice
+    images = np.array([lattice.site_maps[move][1][:, 3] for move in lattice.moves(kind)])
+    near = [{cls, *(site[3] for site in own)} for cls, own in enumerate(lattice.neighbours)]
+    if all(len(own) == lattice.classes for own in near):
+        return
+    by_classes = {frozenset(images[:, [s[3] for s in each._sites()]].flat): each for each in shapes}
+    for classes, shape in by_classes.items():
+        reached = set[int]().union(*(near[cls] for cls in classes))
+        if apart := next(filter(reached.isdisjoint, by_classes), None):
+            raise ValueError(
+                f"superforms needs shapes that can touch, and no {kind} copies of"
+                f" {list(shape)} and {list(by_classes[apart])} do"
+            )
 
 
 def _spread(shape: Polyform) -> float:

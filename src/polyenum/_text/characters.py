@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from polyenum._lattices import Lattice, Site
+from polyenum._text import listed
 
 Place = tuple[int, int]  # a column and a row; rows count upwards
 Marks = dict[Place, str]
@@ -35,9 +36,9 @@ class Stroke(NamedTuple):
     ends: list[Place]
 
 
-def rows(lattice: Lattice, sites: Collection[Site], letters: Letters = _NONE) -> list[str] | None:
-    """The rows, top first, without trailing spaces; None if the lattice has no picture."""
-    return None if lattice.picture is None else _DRAW[lattice.picture](lattice, sites, letters)
+def rows(lattice: Lattice, sites: Collection[Site], letters: Letters = _NONE) -> list[str]:
+    """The rows, top first, without trailing spaces."""
+    return _DRAW[lattice.picture](lattice, sites, letters)
 
 
 def is_boxes(lattice: Lattice) -> bool:
@@ -111,6 +112,7 @@ _DRAW = {
     "hexagons": _offset_rows,
     "triangles": _offset_rows,
     "sticks": _sticks,
+    None: listed.rows,
 }
 
 

@@ -44,11 +44,10 @@ _UNCLEAR = {"hexagons": re.compile(r"[^ ]{2,}"), "triangles": re.compile(r"[^^v]
 _LABELS = re.compile(r" *[A-Za-z](?: +[A-Za-z])*\n+[^#?A-NP-WYZa-np-wyz\n]+$", re.M)
 
 
-def shape_text(lattice: Lattice, record: bytes) -> str | None:
+def shape_text(lattice: Lattice, record: bytes) -> str:
     if characters.is_grid(lattice):
         return "\n".join(_records.rows(record))
-    rows = characters.rows(lattice, _records.unpack(lattice, record))
-    return None if rows is None else "\n".join(rows)
+    return "\n".join(characters.rows(lattice, _records.unpack(lattice, record)))
 
 
 def read_shape(lattice: Lattice, text: str) -> bytes | None:
@@ -69,11 +68,13 @@ def board_text(
 
     `marks` has `?` for each optional site, and the letter of each site of a placed piece.
     """
-    rows = characters.rows(lattice, sites, marks) if characters.fits(lattice, sites) else None
-    if rows is None:
+    if lattice.picture and not characters.fits(lattice, sites):
         return None
-    picture, last = "\n".join(rows), [f"torus={torus}"] if torus else []
-    if not (touches_axes(lattice, sites) and _is_clear(lattice, picture, set(marks.values()))):
+    picture = "\n".join(characters.rows(lattice, sites, marks))
+    last = [f"torus={torus}"] if torus else []
+    if lattice.picture and not (
+        touches_axes(lattice, sites) and _is_clear(lattice, picture, set(marks.values()))
+    ):
         last.insert(0, f"first={lattice.cell_of(_first_site(sites))}")
     return f"{picture}\n{' '.join(last)}" if last else picture
 

@@ -122,7 +122,8 @@ def _parities(lattice: Lattice) -> Iterator[tuple[str, str, Callable[[Site], int
             cause = "The parity of horizontal sticks"
             yield cause, "horizontal sticks minus vertical ones", lambda site: signs[site[3]]
     elif lattice.classes > 1:
-        yield *chessboard, lambda site: 1 - 2 * (site[3] % 2)
+        by_class = "A colouring by the cells' last numbers", "even cells minus odd ones"
+        yield *(chessboard if lattice.picture else by_class), lambda site: 1 - 2 * (site[3] % 2)
     elif lattice.has_box:
         yield *chessboard, lambda site: 1 - 2 * (sum(site) % 2)
 

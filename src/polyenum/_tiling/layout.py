@@ -19,6 +19,7 @@ from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.piece import Piece
+from polyenum._validation import other_name
 
 Sites = tuple[Site, ...]
 Placed = tuple[int, tuple[int, ...]]  # the numbers of a piece and of its cells
@@ -235,9 +236,12 @@ def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[S
         ways = [[lattice.site_of((x + dx, y)) for x, y, _, _ in sites] for dx in (0, 1)]
         return tuple(sorted({_image(lattice, m, way) for m in lattice.kinds[kind] for way in ways}))
     elif own is not lattice:
-        alike = (own.axes, own.cell_type) == (lattice.axes, lattice.cell_type)
+        # The piece takes the board's moves, so they must be its own.
+        alike = all(getattr(own, a) == getattr(lattice, a) for a in ("axes", "cell_type", "group"))
         found = [lattice.site_at(own.vertices(site)) if alike else None for site in sites]
         if None in found:
-            raise ValueError(f"a {own.family} cannot lie on a {lattice.family} board")
+            board = other_name(own, lattice)
+            article = "a " * (board == lattice.family)
+            raise ValueError(f"a {own.family} cannot lie on {article}{board} board")
         sites = [site for site in found if site]
     return tuple(sorted({_image(lattice, move, sites) for move in lattice.kinds[kind]}))

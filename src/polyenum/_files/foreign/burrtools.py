@@ -335,7 +335,9 @@ def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str]:
 
 def _check_family(thing: Polyform | Board) -> None:
     if thing._lattice not in (SQUARE, CUBE):
-        raise ValueError(f"an .xmpuzzle holds polycubes and polyominoes, not a {thing.family}")
+        raise ValueError(
+            f"an .xmpuzzle holds polycubes and polyominoes, not a {thing._lattice.family}"
+        )
 
 
 def _shape_element(shape: Polyform, name: object) -> str:

@@ -17,7 +17,7 @@ from polyenum._files.options import GRID, LAYERS, MATRIX, Found, ReadOptions
 from polyenum._lattices import SQUARE, Site
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import records as _records
-from polyenum._text import layers
+from polyenum._text import layers, listed
 from polyenum._text.characters import signs_of
 from polyenum._text.plain import PARSERS
 from polyenum._text.rows import Row, TextError, cut_at_slashes, dedented
@@ -28,6 +28,18 @@ Drawing = tuple[int, dict[Site, str]]  # a line, and each site with '#', '?' or 
 
 def read(text: str, options: ReadOptions) -> Found:
     return _READERS[options.lattice.picture](text, options)
+
+
+def read_listed(text: str, options: ReadOptions) -> Found:
+    """Lists of cells after their marks, which stand for a picture where a family has none."""
+    lines = (Row(*row) for row in enumerate(text.split("\n"), 1))
+    rows = [row for row in lines if row.text.strip()[:1] not in ("", "!")]
+    marks = listed.marked_sites(options.lattice, rows)
+    if options.goal == "board" and any(map(str.isdigit, marks.values())):
+        raise TextError(rows[0].line, "a placed piece has a letter, not a digit")
+    if options.goal != "board" and "?" in marks.values():
+        raise TextError(rows[0].line, "only a board has optional cells")
+    return found([(rows[0].line, marks)], options)
 
 
 def _blocks(text: str, options: ReadOptions) -> Iterable[Block]:

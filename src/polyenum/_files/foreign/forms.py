@@ -11,9 +11,12 @@ from polyenum._files.foreign import coordinates, drawn, life, lists, tables
 from polyenum._files.foreign.lines import blocks
 from polyenum._files.foreign.pictures import from_pictures
 from polyenum._files.options import READ, Found, ReadOptions, check_version, quoted
+from polyenum._text import listed
 from polyenum._text.rows import TextError
 
-_HEADER = re.compile(r"^[ \t\"]*(!|#C)[ \t]*polyenum[ \t]+(\d+)[ \t]+([^\n,;\"]*)", re.M)
+_HEADER = re.compile(
+    r"^[ \t\"]*(!|#C)[ \t]*polyenum[ \t]+(\d+)[ \t]+(\{[^\n}]*\}?|[^\s,;\"]*)([^\n,;\"]*)", re.M
+)
 _HEESCH = re.compile(r"^[ \t\"]*[A-Za-z]\?[ ,;\t]+-?\d+[ ,;\t]+-?\d", re.M)
 _HEAD = 20_000  # characters within which a form shows itself
 
@@ -43,6 +46,8 @@ def _helps(way: Option, text: str, options: ReadOptions, suffix: str) -> bool:
 def _read(text: str, options: ReadOptions, suffix: str) -> tuple[ReadOptions, Found]:
     options, content, start = declared(text, options)
     head, format = text[:_HEAD], options.format
+    if options.lattice.picture is None and listed.MARKED.search(text):
+        return options, drawn.read_listed(text, options)
     if content is not None:  # the header settles the form
         format = "coordinates" if "[" in text else "letters" if content == "letters" else None
         options = replace(options, format=format, filled=None, exact=True)
@@ -75,7 +80,7 @@ def declared(text: str, options: ReadOptions) -> tuple[ReadOptions, str | None, 
     """The family and the content that polyenum's own header names, and where it starts."""
     seen: dict[tuple[str, ...], tuple[str | None, int]] = {}
     for found in _HEADER.finditer(text) if "polyenum" in text else ():
-        family, *rest = found[3].split() or [""]
+        family, rest = found[3], found[4].split()
         if (key := (found[1], found[2], family, *rest)) in seen:
             continue
         content = " ".join(rest) if found[1] == "!" else None

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from polyenum._files import limits
+from polyenum._files import families, limits
 from polyenum._files.foreign import coordinates, drawn, grids
 from polyenum._files.foreign.lines import blocks
 from polyenum._files.foreign.pictures import Picture, from_pictures
@@ -36,6 +36,7 @@ OPENING = re.compile(r"^[ \t]*(?:\w+ *[=:] *)?[\w.]*[\[({]", re.M)
 _COMMENT = re.compile(r"^[ \t]*(?:[!%]|//|```|# *[A-Za-z]).*", re.M)
 _MORE = re.compile(r"[^\s,]")
 _CALLS = {"array", "np.array", "numpy.array", "Polyomino", "Polyomino.parse", "Polyform", "Board"}
+_FAMILY_CALLS = {"Family.from_tiles": ("tiles", "periods"), "Family.from_steps": ("steps",)}
 _MANY = {"shapes", "pieces"}
 _ONE = ("cells", "coordinates", "coords", "rows", "grid", "matrix", "shape", "board")
 _BESIDE = {*REMARKS, *MEASURES, "name", "id", "family", "format", "version"}
@@ -143,6 +144,8 @@ def _literal(node: ast.AST) -> Any:
         case ast.Call(function, [value], keywords) if ast.unparse(function) in _CALLS:
             more = [(each.arg, _literal(each.value)) for each in keywords if each.arg != "dtype"]
             return _Object([("cells", _literal(value)), *more])
+        case ast.Call(function, values, []) if parts := _FAMILY_CALLS.get(ast.unparse(function)):
+            return _Object(zip(parts, map(_literal, values), strict=True))
         case ast.Set(items) if all(isinstance(item, ast.Tuple) for item in items):
             return list(map(_literal, items))
     return ast.literal_eval(node)
@@ -199,7 +202,7 @@ class _Walk:
             check_version(line, str(fields.get("version")))
             self.options, self.ours = replace(self.options, format="coordinates", filled=None), True
         if "family" in fields:
-            self.options = self.options.of_family(line, str(fields["family"]))
+            self.options = self.options.of_family(line, _family(line, fields["family"]))
         board = self.options.goal == "board"
         held = [key for key in (*_MANY, *_ONE) if key in fields]
         if "cells" in held and isinstance(fields.get("shape"), str):  # as `list --json` prints
@@ -221,6 +224,13 @@ class _Walk:
                 raise TextError(line, f"{fault} or rows, and perhaps a name, a colour and a note")
             else:
                 yield from self.items(line, value, False, level + 1)
+
+
+def _family(line: int, value: Any) -> Any:
+    try:
+        return families.once_each(value) if isinstance(value, _Object) else str(value)
+    except ValueError as error:
+        raise TextError(line, *error.args) from None
 
 
 def _listing(line: int, item: Any, options: ReadOptions) -> coordinates.Listing:

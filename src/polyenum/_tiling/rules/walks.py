@@ -18,9 +18,9 @@ class Walks:
 
     def __init__(self, layout: Layout, step: str) -> None:
         lattice, wrap = layout.lattice, layout.board._wrap
-        shared = 1 if step == "king" else max(2, lattice.contact)
         self.offsets = [
-            lattice.sharing(cls, tile, shared) for cls, tile in enumerate(lattice.tiles)
+            lattice.sharing(cls, tile, 1) if step == "king" else lattice.across_sides[cls]
+            for cls, tile in enumerate(lattice.tiles)
         ]
         self.steps: list[list[int]] = []
         for cell, (x, y, z, cls) in enumerate(layout.sites):
