@@ -19,7 +19,7 @@ from polyenum._lattices.torus import Torus
 from polyenum._packing import records as _records
 from polyenum._shape import Pictured, Polyform
 from polyenum._text import characters, plain
-from polyenum._validation import other_name
+from polyenum._validation import an_other
 
 MOST_ARRAY_ENTRIES = 2**26
 
@@ -343,8 +343,8 @@ class Board(Pictured):
         lattice = self._lattice
         if isinstance(cells, Board | Polyform):
             if (cells._lattice.tiles, cells._lattice.axes) != (lattice.tiles, lattice.axes):
-                other = other_name(lattice, cells._lattice)
-                raise ValueError(f"a {lattice.family} board has no cells of the family {other}")
+                other = an_other(lattice, cells._lattice)
+                raise ValueError(f"a {lattice.family} board has no cells of {other}")
             cells = cells.cells
         elif isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
             return NotImplemented

@@ -19,6 +19,10 @@ def other_name(lattice: Lattice, other: Lattice) -> str:
     return "another " * (other.family == lattice.family) + other.family
 
 
+def an_other(lattice: Lattice, other: Lattice) -> str:
+    return "a " * (other.family != lattice.family) + other_name(lattice, other)
+
+
 def check_alike(lattice: Lattice, other: Lattice) -> None:
     if other is not lattice:
         names = f"{lattice.family} or {other_name(lattice, other)}"

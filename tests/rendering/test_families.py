@@ -1,4 +1,3 @@
-import dataclasses
 import math
 import re
 from pathlib import Path
@@ -11,7 +10,7 @@ from polyenum._cli import main
 from polyenum._lattices import FAMILIES
 from polyenum._rendering.figure import boxed
 from polyenum._rendering.painters import painter_of
-from polyenum._rendering.text import grid_rows
+from polyenum._text import characters
 
 DOCS = Path(__file__).parents[2] / "docs"
 STICKS = [family for family, lattice in FAMILIES.items() if lattice.picture == "sticks"]
@@ -76,7 +75,7 @@ def test_text_tells_fixed_shapes_apart(family):
 def test_sites_may_lie_anywhere(family):
     lattice, shape = FAMILIES[family], pe.catalog(4, family=family)[-1]
     sites = [(x - 7, y - 3, z, cls) for x, y, z, cls in shape._sites()]
-    assert grid_rows(lattice, sites) == str(shape).splitlines()
+    assert characters.rows(lattice, sites) == str(shape).splitlines()
     here, there = (
         boxed(painter_of(lattice).items([(own, RED)])) for own in (shape._sites(), sites)
     )
@@ -91,12 +90,6 @@ def test_unicode():
     for family in ("polyhex", "polyiamond", "polycube"):
         with pytest.raises(ValueError, match="svg"):
             pe.render(pe.generate(2, family=family), "unicode")
-
-
-def test_a_lattice_that_characters_cannot_show_points_to_svg():
-    skew = dataclasses.replace(FAMILIES["polyhex"], picture=None)
-    with pytest.raises(ValueError, match="svg"):
-        grid_rows(skew, [(0, 0, 0, 0)])
 
 
 def test_a_sheet_may_mix_families():

@@ -18,10 +18,12 @@ def as_data(lattice: Lattice) -> Any:
 def from_data(data: Any) -> Lattice:
     """The inverse of `as_data`. A string may also be the JSON of a description."""
     try:
-        if isinstance(data, str) and data.startswith("{"):
-            return described(data)
+        if isinstance(data, dict):
+            return lattice_of(json.dumps(data))
         if not isinstance(data, str):
-            return lattice_of(json.dumps(data if isinstance(data, dict) else {}))
+            raise TypeError("a family is a string, or an object that describes one")
+        if data.startswith("{"):
+            return described(data)
         if spelled(data) not in (names := [*FAMILIES, *NAMED]):
             raise ValueError(f"{data[:40]!r} is not a family: {', '.join(names)}")
         return lattice_of(data)

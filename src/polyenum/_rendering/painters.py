@@ -56,9 +56,14 @@ class Painter:
         return path_of(self.lattice, self.lattice.vertices(site))
 
     def alone(self, sites: Sequence[Site], fill: str) -> list[Item]:
-        """A shape by itself. Cells that are joined by steps may lie apart, so lines tie them."""
-        ties = self.links(sites) if self.lattice.steps else ()
-        return [Polylines(ties, INK, GRID_LINE)] * bool(ties) + self.items([(sites, fill)])
+        """A shape by itself."""
+        return [*self.items([(sites, fill)]), *self._ties([sites])]
+
+    def _ties(self, pieces: Sequence[Sequence[Site]]) -> Iterator[Item]:
+        """Cells that are joined by steps may lie apart, so lines tie them, short of any labels."""
+        links = [link for sites in pieces if self.lattice.steps for link in self.links(sites)]
+        if ties := tuple((towards(a, b, 0.3), towards(b, a, 0.3)) for a, b in links):
+            yield Polylines(ties, INK, 1.5 * GRID_LINE, round_ends=True)
 
     def links(self, sites: Sequence[Site]) -> tuple[Path, ...]:
         """A line for each pair of cells that are joined."""
@@ -100,6 +105,7 @@ class Painter:
         yield from self.items(pieces)
         for sites, color in pieces if chart.board.torus else ():
             yield from self._seams(chart, sites, color)
+        yield from self._ties(chart.pieces[: len(chart.looks)])
 
     def empty(self, sites: Sequence[Site], labelled: Collection[Site]) -> Iterator[Item]:
         """Pale cells with a dot, which neither a piece nor a hole has. A label takes its place."""

@@ -52,12 +52,15 @@ def tile_steps(chart: Chart, tour: Sequence[Vertex]) -> Iterator[Path]:
     def centre(site: Site, dx: int = 0, dy: int = 0) -> Point:
         return room_in(lattice, (site[0] + dx, site[1] + dy, *site[2:]))[0]
 
+    def distance(here: Site, there: Site, dx: int, dy: int) -> tuple[int, float]:
+        """On a tiling, a nearer cell need not share a side or a corner."""
+        corners = lattice.vertices((there[0] + dx, there[1] + dy, *there[2:]))
+        shared = len(set(corners).intersection(lattice.vertices(here)))
+        return -min(shared, 2), round(math.dist(centre(here), centre(there, dx, dy)), 6)
+
     for here, there in itertools.pairwise(map(lattice.site_of, tour)):
         a, b = centre(here), centre(there)
-        _, _, dx, dy = min(
-            (round(math.dist(a, centre(there, *shift)), 6), i, *shift)
-            for i, shift in enumerate(shifts(here[0] - there[0]))
-        )
+        dx, dy = min(shifts(here[0] - there[0]), key=lambda shift: distance(here, there, *shift))
         if dx or dy:
             yield a, middle((a, centre(there, dx, dy)))
             yield middle((centre(here, -dx, -dy), b)), b

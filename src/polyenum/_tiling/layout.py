@@ -19,7 +19,7 @@ from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover, Option
 from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.piece import Piece
-from polyenum._validation import other_name
+from polyenum._validation import an_other
 
 Sites = tuple[Site, ...]
 Placed = tuple[int, tuple[int, ...]]  # the numbers of a piece and of its cells
@@ -240,8 +240,6 @@ def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[S
         alike = all(getattr(own, a) == getattr(lattice, a) for a in ("axes", "cell_type", "group"))
         found = [lattice.site_at(own.vertices(site)) if alike else None for site in sites]
         if None in found:
-            board = other_name(own, lattice)
-            article = "a " * (board == lattice.family)
-            raise ValueError(f"a {own.family} cannot lie on {article}{board} board")
+            raise ValueError(f"a {own.family} cannot lie on {an_other(own, lattice)} board")
         sites = [site for site in found if site]
     return tuple(sorted({_image(lattice, move, sites) for move in lattice.kinds[kind]}))
