@@ -44,8 +44,15 @@ def around_vertices(lattice: Lattice) -> list[list[list[Site]]]:
 
 def description(lattice: Lattice) -> tuple[list[Any], list[Any], list[bool], list[int]]:
     """Each class's lists of links, the moves, which classes are diagonal, and their sides."""
-    lists = lattice.neighbours, lattice.across_sides, lattice.crossings, around_vertices(lattice)
-    links = [[*own, *around] for *own, around in zip(*lists, strict=True)]
+    links = [
+        [
+            lattice.neighbours[cls],
+            lattice.across_sides[cls],
+            lattice.crossings[cls],
+            *([s for s in sites if (*s[2::-1], s[3]) < (0, 0, 0, cls)] for sites in around),
+        ]
+        for cls, around in enumerate(around_vertices(lattice))
+    ]
     moves = [
         (linear.tolist(), images.tolist(), determinant(move) < 0)
         for move, (linear, images) in lattice.site_maps.items()

@@ -4,7 +4,7 @@
 # share most, so there are few: six for hexagons. A `Frame` says which of them one orientation
 # uses. The maxima over a shape's cells give the box of every orientation.
 #
-# Cost: a vector instruction for each cell and each block of coords that is in use.
+# Cost: a few vector instructions for each cell and each block of coords that is in use.
 
 from libc.stdint cimport int16_t, uint8_t
 from libc.string cimport memcpy
@@ -13,8 +13,8 @@ from polyenum._kernels.general.lattice cimport MOST_CLASSES
 
 
 cdef enum:
-    LANES = 56  # twelve moves of a tiling give at most four each, and one more serves for z
-    BLOCK = 8  # loops over this many become one vector instruction
+    LANES = 64  # twelve moves of a tiling give at most four each, and one more serves for z
+    BLOCK = 16  # enough for most lattices; loops over this many become vector instructions
 
 
 cdef struct Coords:
@@ -34,6 +34,7 @@ cdef struct Cell:
     Coords coords
     int number  # in the region
     int cls  # its class
+    int[2] padding  # so that no vector straddles two cache lines
 
 
 cdef inline void block_maxima(int16_t* out, const int16_t* a, const int16_t* b) noexcept nogil:

@@ -62,7 +62,7 @@ cdef inline int64_t last_levels(const GeneralCounter* counter, int first, int en
     cdef const int8_t* is_free
     cdef const int8_t* score
     cdef const int* step
-    cdef int i, k, f, scores, cls
+    cdef int i, k, f, free, scores, cls
     cdef uint32_t seen
     for i in range(first, end):
         is_free = counter.is_free + counter.queue[i].cell
@@ -71,11 +71,12 @@ cdef inline int64_t last_levels(const GeneralCounter* counter, int first, int en
         step = counter.region.step[cls]
         f, scores, seen = 0, 0, 0
         for k in range(counter.region.degree):
-            f -= is_free[step[k]]
-            scores += is_free[step[k]] & score[step[k]]
-        for k in range(counter.region.degree if counter.has_triangles else 0):
-            scores -= 4 * popcount(seen & counter.touching[cls][k] & <uint32_t>is_free[step[k]])
-            seen |= <uint32_t>is_free[step[k]] & <uint32_t>1 << k
+            free = is_free[step[k]]
+            f -= free
+            scores += free & score[step[k]]
+            if counter.has_triangles:
+                scores -= 4 * popcount(seen & counter.touching[cls][k] & <uint32_t>free)
+                seen |= <uint32_t>free & <uint32_t>1 << k
         doubled += scores + f * (2 * (u - 1) + f - 1)
     return doubled // 2 + u * (u - 1) * (u - 2) // 6
 
@@ -86,6 +87,9 @@ cdef inline uint64_t count_below(GeneralCounter* counter, int size, int first,
     cdef uint64_t total = 0
     cdef Entry entry
     cdef int i, j, k, cell, new_end
+    cdef const int* step
+    cdef const int* classes
+    cdef int8_t* is_free = counter.is_free  # or each byte written would have it read again
     if size == counter.order:
         return 1
     if size == counter.last_visited:
@@ -99,16 +103,17 @@ cdef inline uint64_t count_below(GeneralCounter* counter, int size, int first,
         if goes_elsewhere(&counter.dealer, size + 1):
             continue
         new_end = end
+        step, classes = counter.region.step[entry.cls], counter.region.cls[entry.cls]
         for k in range(counter.region.degree):
-            cell = entry.cell + counter.region.step[entry.cls][k]
-            counter.queue[new_end] = Entry(cell, counter.region.cls[entry.cls][k])
-            new_end -= counter.is_free[cell]
-            counter.is_free[cell] = 0
+            cell = entry.cell + step[k]
+            counter.queue[new_end] = Entry(cell, classes[k])
+            new_end -= is_free[cell]
+            is_free[cell] = 0
         for j in range(end, new_end):
             tell_neighbours(counter, counter.queue[j], -3)
         total += count_below(counter, size + 1, i + 1, new_end)
         for j in range(end, new_end):
-            counter.is_free[counter.queue[j].cell] = -1
+            is_free[counter.queue[j].cell] = -1
             tell_neighbours(counter, counter.queue[j], 3)
     for i in range(first, end):
         tell_neighbours(counter, counter.queue[i], -1)

@@ -3,7 +3,7 @@
 # Everything here is a table made by lattices/tables.py. A site is (x, y, z, class), and a link is
 # the steps from a site to another and that one's class. Each class has several lists of links: to
 # its neighbours, to the cells across its sides, to those it crosses, and to those around each of
-# its vertices.
+# its vertices that come earlier in a record.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 

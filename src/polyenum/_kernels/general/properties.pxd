@@ -35,19 +35,10 @@ cdef inline int most_links(const Polyform* form, int which) noexcept nogil:
 
 cdef inline int count_vertices(const Polyform* form) noexcept nogil:
     # A vertex is counted by the first cell that has it.
-    cdef int i, k, which, found = 0
-    cdef unsigned int own
-    cdef bint is_first
-    cdef Site site
-    cdef const Site* links
+    cdef int i, vertex, found = 0
     for i in range(form.size):
-        site = form.sites[i]
-        own = index_of(form, site)
-        for which in range(AROUND, AROUND + form.lattice.vertices[site.cls]):
-            is_first, links = True, form.lattice.links[site.cls][which]
-            for k in range(form.lattice.lengths[site.cls][which]):
-                is_first &= <unsigned int>index_of(form, follow(site, links[k])) > own
-            found += is_first
+        for vertex in range(form.lattice.vertices[form.sites[i].cls]):
+            found += count_links(form, form.sites[i], AROUND + vertex) == 0
     return found
 
 
@@ -215,6 +206,7 @@ cdef inline int measure_is_tree(const Polyform* form) noexcept nogil:
 
 cdef inline int measure_is_snake(const Polyform* form) noexcept nogil:
     if of_sticks(form):
+        # The last of three sticks at a vertex has two earlier ones.
         if most_links(form, AROUND) > 1 or most_links(form, AROUND + 1) > 1:
             return False
     elif most_links(form, NEIGHBOURS) > 2:
@@ -224,7 +216,7 @@ cdef inline int measure_is_snake(const Polyform* form) noexcept nogil:
 
 cdef inline int measure_is_traversable(const Polyform* form) noexcept nogil:
     cdef const Lattice* lattice = form.lattice
-    cdef int i, k, index, total = sites_in_box(form)
+    cdef int i, k, index, used, total = sites_in_box(form)
     cdef Site site
     cdef int* number = <int*>malloc((total + <size_t>lattice.degree * form.size) * sizeof(int))
     if number == NULL:
@@ -234,11 +226,14 @@ cdef inline int measure_is_traversable(const Polyform* form) noexcept nogil:
         number[index_of(form, form.sites[i])] = i
     for i in range(form.size):
         site = form.sites[i]
-        for k in range(lattice.degree):
-            index = -1
-            if k < lattice.lengths[site.cls][NEIGHBOURS]:
-                index = index_of(form, follow(site, lattice.links[site.cls][NEIGHBOURS][k]))
-            links[i * lattice.degree + k] = form.size if index < 0 else number[index]
+        used = 0
+        for k in range(lattice.lengths[site.cls][NEIGHBOURS]):
+            index = index_of(form, follow(site, lattice.links[site.cls][NEIGHBOURS][k]))
+            if index >= 0:
+                links[i * lattice.degree + used] = number[index]
+                used += 1
+        for k in range(used, lattice.degree):
+            links[i * lattice.degree + k] = form.size
     cdef int found = has_hamiltonian_path(form.size, lattice.degree, links, form.stop)
     free(number)
     return found

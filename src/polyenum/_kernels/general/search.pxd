@@ -87,23 +87,27 @@ cdef inline int excess(const GeneralSearch* search, const Coords* most) noexcept
     return own - least
 
 
-cdef inline int64_t nearness(const Frame* frame, const Coords* coords, int cls) noexcept nogil:
+cdef inline int64_t nearness(const Frame* frame, const Coords* coords, int cls,
+                             bint flat) noexcept nogil:
     """Greater for a site that comes earlier in this orientation."""
-    cdef int64_t row = <int64_t>coords.of[frame.low[2]] * 65536 + coords.of[frame.low[1]]
+    cdef int64_t layer = 0 if flat else coords.of[frame.low[2]]
+    cdef int64_t row = layer * 65536 + coords.of[frame.low[1]]
     return MOST_CLASSES * (row * 65536 + coords.of[frame.low[0]]) - cls
 
 
 cdef inline int64_t lead_with(const GeneralSearch* search, int i, int size,
                               const Cell* cell) noexcept nogil:
     cdef const Frame* frame = &search.frame[i]
-    return max(search.lead[size][i], nearness(frame, &cell.coords, frame.cls[cell.cls]))
+    return max(search.lead[size][i],
+               nearness(frame, &cell.coords, frame.cls[cell.cls], search.region.flat))
 
 
 cdef inline int64_t first_gap(const GeneralSearch* search, int i,
                               const Coords* most) noexcept nogil:
     """How far a finished shape's first cell is from the corner of its box."""
     cdef int last = search.order - 1
-    return nearness(&search.frame[i], most, 0) - lead_with(search, i, last, search.shape[last])
+    return (nearness(&search.frame[i], most, 0, search.region.flat)
+            - lead_with(search, i, last, search.shape[last]))
 
 
 cdef inline void list_bits(const GeneralSearch* search, const Frame* frame, const Coords* most,
@@ -226,14 +230,14 @@ cdef inline void try_leaves(GeneralSearch* search, const Coords* old, int first,
     """The last level: drop most children without a branch, then look closely at the others."""
     cdef CellPointer* kept = search.leaves
     cdef Coords most
-    cdef int i, count = 0
+    cdef int i, count = 0, lanes = search.lanes
     for i in range(first, end):
-        take_maxima(&most, old, &search.queue[i].coords, search.lanes)
+        take_maxima(&most, old, &search.queue[i].coords, lanes)
         kept[count] = &search.queue[i]
         count += excess(search, &most) == 0
     for i in range(count):
         search.shape[search.order - 1] = kept[i]
-        take_maxima(&most, old, &kept[i].coords, search.lanes)
+        take_maxima(&most, old, &kept[i].coords, lanes)
         report(search, &most)
 
 
@@ -271,11 +275,16 @@ cdef inline void take(GeneralSearch* search, const Coords* old, int size, int i,
     """Add queue[i] to a node with `size` cells, and walk the subtree of that child."""
     cdef const Cell* cell = &search.queue[i]
     cdef const Coords* along = search.along + cell.cls * search.region.degree
+    # These are local, or each byte written would make the compiler read them again.
+    cdef const int* step = search.region.step[cell.cls]
+    cdef const int* classes = search.region.cls[cell.cls]
+    cdef uint8_t* reached = search.reached
+    cdef Cell* queue = search.queue
     cdef Cell* fresh
     cdef uint8_t* row
     cdef Coords most
-    cdef int k, number, first = i + 1, new_end = end
-    take_maxima(&most, old, &cell.coords, search.lanes)
+    cdef int k, number, first = i + 1, new_end = end, lanes = search.lanes
+    take_maxima(&most, old, &cell.coords, lanes)
     search.shape[size], size = cell, size + 1
     if excess(search, &most) > search.stride * (search.order - size):
         return
@@ -296,11 +305,11 @@ cdef inline void take(GeneralSearch* search, const Coords* old, int size, int i,
     for k in range(search.frames):
         search.lead[size][k] = lead_with(search, k, size - 1, cell)
     for k in range(search.region.degree):
-        fresh, number = &search.queue[new_end], cell.number + search.region.step[cell.cls][k]
-        fresh.number, fresh.cls = number, search.region.cls[cell.cls][k]
-        add_coords(&fresh.coords, &cell.coords, &along[k], search.lanes)
-        new_end += not search.reached[number]
-        search.reached[number] = True
+        fresh, number = &queue[new_end], cell.number + step[k]
+        fresh.number, fresh.cls = number, classes[k]
+        add_coords(&fresh.coords, &cell.coords, &along[k], lanes)
+        new_end += not reached[number]
+        reached[number] = True
     if size == search.order - 1:
         try_leaves(search, &most, first, new_end)
     elif search.room.most_cells:
@@ -313,7 +322,7 @@ cdef inline void take(GeneralSearch* search, const Coords* old, int size, int i,
             search.path[size] = k
             take(search, &most, size, k, new_end)
     for k in range(end, new_end):
-        search.reached[search.queue[k].number] = False
+        reached[queue[k].number] = False
 
 
 cdef inline void take_root(GeneralSearch* search, int cls) noexcept nogil:

@@ -64,7 +64,8 @@ cdef inline uint64_t beside(const Animal* animal, uint64_t key, int direction) n
 
 
 cdef inline size_t slot_of(const Animal* animal, uint64_t key) noexcept nogil:
-    return (key * 0x9E3779B97F4A7C15ULL) >> animal.shift
+    # The multiplier spreads classes by the square root of 2, and steps by the golden ratio.
+    return (key * 0x69E3779B97F4A7C1ULL) >> animal.shift
 
 
 cdef inline int cell_at(const Animal* animal, uint64_t key) noexcept nogil:
