@@ -44,6 +44,7 @@ nav:
   - guide.md
   - How to:
       - how-to/oeis.md
+      - how-to/own-tiling.md
       - how-to/puzzle.md
       - how-to/calendar.md
       - how-to/clues.md

@@ -1,3 +1,4 @@
+import itertools
 import math
 import re
 from pathlib import Path
@@ -7,8 +8,9 @@ import pytest
 
 import polyenum as pe
 from polyenum._cli import main
-from polyenum._lattices import FAMILIES
-from polyenum._rendering.figure import boxed
+from polyenum._lattices import FAMILIES, lattice_of
+from polyenum._lattices.uniform import ARCHIMEDEAN
+from polyenum._rendering.figure import boxed, steps_of
 from polyenum._rendering.painters import painter_of
 from polyenum._text import characters
 
@@ -101,7 +103,20 @@ def test_a_sheet_may_mix_families():
         pe.render(shapes, "svg", color_by="width")
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+def tilings_picture():
+    """Each named tiling beside its dual, with periods enough to be about six sides wide."""
+    boards = {}
+    for name in itertools.chain(*ARCHIMEDEAN):
+        width, height = (max(2, round(5 / math.hypot(*p))) for p in steps_of(lattice_of(name)))
+        boards[name] = pe.Board.rectangle(width=width, height=height, family=name)
+    return pe.render(boards, "svg", labels=list(boards), columns=4) + "\n"
+
+
+def test_the_picture_of_the_tilings_is_current():
+    assert (DOCS / "images" / "tilings.svg").read_text() == tilings_picture()
+
+
+@pytest.mark.parametrize("family", [*FAMILIES, "polykite", "polyknight"])
 def test_the_gallery_is_current(family, tmp_path):
     page = (DOCS / "gallery.md").read_text()
     [command] = re.findall(rf"^polyenum (.*) -o {family}\.svg$", page, re.MULTILINE)
