@@ -30,13 +30,10 @@ def test_every_command_takes_it(run):
     assert run("tile 2x2 2 --copies any --family own.json").count("\n") == 4
     run("tile 2x2 2 --copies any --family own.json --unsolved -o puzzle.json")
     assert run("tile puzzle.json --count") == f"{number}\n"
-    assert (
-        run("count 3 --family own.json --method redelmeier")
-        == f"{len(pe.catalog(3, family=FAMILY))}\n"
-    )
+    assert run("count 3 --family own.json") == f"{len(pe.catalog(3, family=FAMILY))}\n"
     assert run(f"contains {pair} {pair} --family own.json") == "true\n"
     assert pair in run(f"classify {pair} --family own.json")
-    assert "torus" in run(f"plane {pair} --family own.json --json")
+    assert "torus" in run(f"tile-plane {pair} --family own.json --json")
     assert run("sample 5 --size 2 --family own.json").count("\n") == 2
     assert "which is an input" in run("list 2 --family own.json -o own.json", status=2)
 
