@@ -205,3 +205,24 @@ def test_named_families_are_built_when_asked_for():
         print(len(set(_BUILT) & set(NAMED)), len(NAMED))
     """
     assert run_python(script).stdout == "0 17\n"
+
+
+@pytest.mark.parametrize("name", [name for name in NAMED if name != "polyknight"])
+def test_a_rectangle_of_periods_is_in_one_piece(name):
+    for side in (1, 3):
+        cells = pe.Board.rectangle(width=side, height=side, family=name).cells
+        assert len(pe.Polyform(cells, name)) == len(cells)
+
+
+def test_a_mirror_is_named_only_if_it_lies_so():
+    def turned(degrees):
+        turn = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+        tile, periods = (
+            [complex(*p) * turn for p in points] for points in (box(0, 0, 2), BRICKS[1])
+        )
+        return Family.from_tiles(
+            [[(p.real, p.imag) for p in tile]], [(p.real, p.imag) for p in periods]
+        )
+
+    assert set(lattice_of(turned(0)).mirrors) == {"x", "y"}
+    assert not lattice_of(turned(2)).mirrors

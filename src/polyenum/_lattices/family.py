@@ -79,8 +79,8 @@ class Family:
     def from_steps(cls, steps: Iterable[Iterable[int]]) -> Family:
         """The sets of squares or cubes that are connected by some steps, and by their opposites.
 
-        The moves are those of the square or the cube that keep the steps. There may be 32 steps with
-        their opposites, each at most 8 along any axis, and they must lead in all dimensions.
+        The moves are those of the square or the cube that keep the steps. There may be 32 steps
+        with their opposites, each at most 8 along any axis, and they must lead in all dimensions.
 
         Examples:
             >>> from polyenum import Family, count

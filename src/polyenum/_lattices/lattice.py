@@ -364,13 +364,13 @@ class Lattice:
     @cached_property
     def mirrors(self) -> dict[str, Matrix]:
         """The named mirrors that are moves, by their line in a picture."""
-        axes = np.array(self.axes).T
+        axes = np.array(self.axes).T / np.abs(self.axes).max()
         found = {}
         for name, mirror in MIRRORS.items():
             in_picture = np.eye(self.dimension)
             in_picture[:2, :2] = mirror
             for move in self.group:
-                if np.allclose(axes @ move, in_picture @ axes):
+                if np.allclose(axes @ move, in_picture @ axes, atol=1e-5):
                     found[name] = move
         return found
 

@@ -44,6 +44,23 @@ class Uniform(NamedTuple):
             found.setdefault(self._reduced(centre * turn), [each * turn for each in corners])
         return list(found.values())
 
+    def _gathered(self, tiles: list[list[complex]]) -> list[list[complex]]:
+        """Slid by periods until edges join them, so that a rectangle of periods is in one piece."""
+        a, b = self.periods
+        slides = sorted((x * a + y * b for x in range(-2, 3) for y in range(-2, 3)), key=abs)
+        placed = {0: tiles[0]}
+        while len(placed) < len(tiles):
+            placed.update(
+                next(
+                    {number: moved}
+                    for slide, (number, tile) in itertools.product(slides, enumerate(tiles))
+                    for moved in [[corner + slide for corner in tile]]
+                    if number not in placed
+                    and any(_share_a_side(moved, other) for other in placed.values())
+                )
+            )
+        return [placed[number] for number in range(len(tiles))]
+
     def tiles(self) -> tuple[list[Floats], Floats]:
         return list(map(_floats, self._tiles())), _floats([*self.periods])
 
@@ -59,7 +76,11 @@ class Uniform(NamedTuple):
             [vertices[key] + spoke for spoke in sorted(own, key=cmath.phase)]
             for key, own in spokes.items()
         )
-        return list(map(_floats, tiles)), _floats([*self.periods])
+        return list(map(_floats, self._gathered(list(tiles)))), _floats([*self.periods])
+
+
+def _share_a_side(a: list[complex], b: list[complex]) -> bool:
+    return sum(abs(p - q) < 1e-6 for p in a for q in b) > 1
 
 
 def _floats(points: list[complex]) -> Floats:

@@ -76,7 +76,7 @@ cdef inline bint walks_from(PathSearch* walk, int start) noexcept nogil:
             careful = True
         else:
             node = walk.links[walk.path[step] * walk.degree + best]
-            walk.tried[step] |= 1 << best
+            walk.tried[step] |= 1U << best
             step += 1
             walk.path[step], walk.tried[step], walk.visited[node] = node, 0, True
     return False
