@@ -11,9 +11,12 @@ from polyenum._counting import transfer
 from polyenum._counting.plane.grids import grids, sweeps
 from polyenum._counting.plane.plans import forms, is_swept
 from polyenum._counting.plane.strip import PlaneStrip
+from polyenum._counting.strips import sweep_alone
 from polyenum._lattices import lattice_of
 from polyenum._lattices.symmetry import HALF_TURN, generated, identity
 from polyenum._properties.table import properties_of
+from polyenum._running import new_control
+from polyenum._running.task import UNLIMITED
 
 from support import force_stages, slow
 from sweep_oracle import Graph
@@ -25,7 +28,18 @@ STEPS = {
     "hexagon": [(1, 0), (0, 1), (1, -1)],
     "slant": [(1, 0), (3, 1)],
 }
+
+
+def framed(side):
+    """A large square in a frame of small ones. Many of those share a place, so rows are uneven."""
+    small = [(x, y) for x in range(side + 1) for y in range(side + 1) if side in (x, y)]
+    squares = [(0, 0, side), *((x, y, 1) for x, y in small)]
+    tiles = [[(x, y), (x + n, y), (x + n, y + n), (x, y + n)] for x, y, n in squares]
+    return tiles, [(side + 1, 0), (0, side + 1)]
+
+
 OTHERS = {
+    "framed": framed(6),
     "bricks": BRICKS,
     "herringbone": HERRINGBONE,
     "ells": ELLS,
@@ -93,16 +107,35 @@ def test_a_step_changes_the_column_and_the_row_by_at_most_1(name):
         assert [grid.site(grid.vertex(site)) for site in sites] == sites
 
 
+def diagonals(grid, order):
+    """The fixed shapes that have as many columns and rows as cells."""
+    starts = [grid.vertex((0, 0, 0, cls)) for cls in range(grid.graph.classes)]
+    total = 0
+    for up in 1, -1:
+        ends = Counter(starts)
+        for _ in range(order - 1):
+            before, ends = ends, Counter()
+            for (c, r, n), ways in before.items():
+                onward = (v for v in grid.neighbours((c, r, n)) if v[:2] == (c + 1, r + up))
+                ends.update(dict.fromkeys(onward, ways))
+        total += ends.total()
+    return total
+
+
 @pytest.mark.parametrize(
-    "name", ["truncated-hexagonal", "trihexagonal", *map(slow, [*UNIFORM, *list(OTHERS)[:30]])]
+    "name", ["truncated-hexagonal", "framed", *map(slow, [*UNIFORM, *list(OTHERS)[1:30]])]
 )
-def test_the_widest_strips_fit_at_the_highest_order(name):
+def test_the_widest_strips_are_right_at_the_highest_order(name):
     family = family_of(name)
     lattice = lattice_of(family)
     order = transfer.most_order(lattice, ("is_tree",))
     for form in swept_forms(lattice):
         for width in filter(form.regions, (order, order - 1)):
             assert PlaneStrip(form, order, width, 0, 250, 0, ("is_tree",)).automaton().starts()
+    for form in forms(lattice, identity(2), ()):
+        strip = PlaneStrip(form, order, order, order, 0, 0, ())
+        front, _ = sweep_alone(strip, (UNLIMITED, UNLIMITED), new_control())
+        assert front.tally[order,] == diagonals(form.grid, order)
     with pytest.raises(ValueError, match=f"to {order}"):
         pe.count(order + 1, family=family, **SWEEP)
 

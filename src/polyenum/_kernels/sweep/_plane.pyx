@@ -259,10 +259,10 @@ cdef class Plane(Automaton):
         cdef const Phase* phase = &self.phases[number]
         cdef uint64_t flags = state.field[FLAGS]
         cdef State image = state[0]
-        cdef int i
+        cdef int i, shift = self.shifts[number]  # the span may pass 64, but not once that is gone
         for i in range(MASKS):
             if image.field[i]:
-                image.field[i] = reverse_bits(image.field[i]) >> (64 - phase.span)
+                image.field[i] = reverse_bits(image.field[i] >> shift) >> (64 + shift - phase.span)
             if i == OCCUPIED and phase.mirror == number and image.field[i] > state.field[i]:
                 return
         for i in range(FACE_KINDS):
