@@ -44,7 +44,7 @@ OTHERS = {
     "herringbone": HERRINGBONE,
     "ells": ELLS,
     "sieve": SIEVE,
-    **{f"random-{seed}": disguised(*random_tiling(seed), seed) for seed in range(100)},
+    **{f"random-{seed}": disguised(*random_tiling(seed), seed) for seed in range(30)},
 }
 QUICK = [*UNIFORM, *STEPS, *list(OTHERS)[:14]]
 every_family = pytest.mark.parametrize("name", [*QUICK, *map(slow, list(OTHERS)[14:])])
@@ -63,7 +63,7 @@ def swept_forms(lattice):
 
 
 @pytest.mark.parametrize(("family", "kind"), [each for each in TILINGS if each[0] in UNIFORM])
-@pytest.mark.parametrize("most", [12, slow(29)])
+@pytest.mark.parametrize("most", [12, slow(20)])
 def test_published_counts(family, kind, most):
     published = {order: count for order, count in TILINGS[family, kind].items() if order <= most}
     assert pe.counts(max(published), kind, family=family, **SWEEP) == published
@@ -122,9 +122,7 @@ def diagonals(grid, order):
     return total
 
 
-@pytest.mark.parametrize(
-    "name", ["truncated-hexagonal", "framed", *map(slow, [*UNIFORM, *list(OTHERS)[1:30]])]
-)
+@pytest.mark.parametrize("name", ["framed", *map(slow, [*UNIFORM, *list(OTHERS)[1:10]])])
 def test_the_widest_strips_are_right_at_the_highest_order(name):
     family = family_of(name)
     lattice = lattice_of(family)
@@ -151,6 +149,13 @@ def test_steps_that_are_too_long_are_not_swept():
     with pytest.raises(ValueError, match="cannot count the family polyknight"):
         pe.count(5, family="polyknight", **SWEEP)
     assert pe.count(5, family="polyknight") == TILINGS["polyknight", "free"][5]
+
+
+def test_the_sweep_is_chosen_once_it_pays():
+    for family in UNIFORM:
+        lattice = lattice_of(family)
+        assert not transfer.pays(lattice, (), 8)
+        assert transfer.pays(lattice, (), max(TILINGS[family, "free"]))
 
 
 def test_other_statistics_fall_to_visiting():

@@ -60,12 +60,11 @@ def _extrapolate(points: Sequence[tuple[int, int]], order: int) -> float:
 
 
 def plan(
-    strips: Callable[[int], Sequence[Strip]], order: int, *, symmetric: bool, boxed: bool = False
+    strips: Callable[[int], Sequence[Strip]], order: int, *, symmetric: bool, uneven: bool = False
 ) -> Plan:
     """A task for each of the strips that an order has, with its expected visits as its weight.
 
-    If filters limit the box, the trials have smaller boxes. Rounding their sides makes the growth
-    too uneven to bound anything, so a `boxed` sweep is never refused beforehand.
+    An `uneven` sweep is never refused beforehand, since the growth of its trials bounds nothing.
     """
     budget = MOST_SYMMETRIC_VISITS if symmetric else MOST_VISITS
     wanted, trials = strips(order), []
@@ -90,7 +89,7 @@ def plan(
     likely = FRONTS * last.front * growths[-1] ** steps
     slowed = min(growths) ** 2 / max(growths)  # by as much again as the last two differ
     sure = SURE_FRONTS * last.front * slowed ** (SURE_GROWTH * steps * (len(growths) > 1))
-    sure *= not boxed
+    sure *= not uneven
     pace = SLOWER * last.seconds / sum(last.visits)
     most = LONGEST_TASK if visits < LONG else min(LONGEST_TASK, int(visits / PARTS))
     return [

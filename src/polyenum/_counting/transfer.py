@@ -64,7 +64,8 @@ def most_order(lattice: Lattice, names: tuple[str, ...]) -> int:
 def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:
     if _has_own_automata(lattice, names):
         return order >= LEAST_ORDER
-    return order > lattice.most_order or redelmeier.expected_shapes(lattice, order) > LEAST_SHAPES
+    least = LEAST_SHAPES * (1 if names else plane.setup(lattice))  # measuring shapes is slow
+    return order > lattice.most_order or redelmeier.expected_shapes(lattice, order) > least
 
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:

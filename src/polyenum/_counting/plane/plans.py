@@ -54,6 +54,11 @@ def _most_columns(grid: Grid) -> int:
     return sum(size is not None and size <= MOST_TREES for size in sizes)
 
 
+def setup(lattice: Lattice) -> float:
+    """About how many times as long as on a regular tiling its tables take to build."""
+    return max(1, sum(len(grid.origins) + grid.graph.classes for grid in sweeps(lattice)) / 8)
+
+
 def is_swept(lattice: Lattice, group: Group, names: tuple[str, ...]) -> bool:
     """Whether `plan` serves the shapes that a group leaves unchanged. The others are so few that
     growing them is enough."""
@@ -138,5 +143,6 @@ def _plan(form: Form, order: int, statistics: Statistics) -> Plan:
             if width <= most and form.regions(width)
         ]
 
-    boxed = boxes != _boxes(form, order, Statistics())
-    return forecast.plan(strips, order, symmetric=form.moves > 1, boxed=boxed)
+    # Rounding the sides of the trials' boxes makes their growth uneven, and so do long periods.
+    uneven = not is_regular(form.lattice) or boxes != _boxes(form, order, Statistics())
+    return forecast.plan(strips, order, symmetric=form.moves > 1, uneven=uneven)

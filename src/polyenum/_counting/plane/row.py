@@ -1,8 +1,8 @@
 """One row of a region, as the steps of the general automaton: one for each cell or stick.
 
 A row's vertices are numbered from the left. Vertex i has slot i while its row is being filled, and
-slot i + shift during the next row. The shift is just large enough that an old vertex has left its
-slot before a new one needs it. Here the shift is 2, and ? is about to take slot 3:
+slot i + shift during the next row. That row's shift is just large enough that an old vertex has
+left its slot before a new one needs it. Here the shift is 2, and ? is about to take slot 3:
 
     row being filled    0  1  2  ?
     row before                4  5  6  7
