@@ -1,4 +1,4 @@
-"""Free counts on the uniform tilings and their duals, by the transfer matrix on one worker."""
+"""Free counts on the uniform tilings and their duals, and of knights, on one worker."""
 
 import polyenum as pe
 
@@ -84,6 +84,11 @@ def time_rhombitrihexagonal_18():
 @within_10_y
 def time_snub_trihexagonal_20():
     assert free("snub-trihexagonal", 20) == 16_326_297_768
+
+
+@within_10_y
+def time_polyknight_15():
+    assert pe.count(15, "fixed", family="polyknight", **ONE_WORKER) == 31_238_942_381_104
 
 
 @within_10_y

@@ -114,3 +114,12 @@ def run_python(source, timeout=120):
     done = subprocess.run(command, capture_output=True, text=True, timeout=timeout)
     assert done.returncode == 0, done.stderr
     return done
+
+
+@st.composite
+def damaged(draw, data, words):
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(data)))
+        new = draw(st.sampled_from(words) | st.binary(max_size=2))
+        data = data[:start] + new + data[start + draw(st.sampled_from([0, 1, len(new)])) :]
+    return data

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from tiling_families import HERRINGBONE
 
 import polyenum as pe
 from polyenum._lattices import NAMED
+
+from tiling_families import HERRINGBONE
 
 TEXT = json.dumps(dict(zip(("tiles", "periods"), HERRINGBONE, strict=True)), indent=1)
 FAMILY = pe.Family.from_tiles(*HERRINGBONE)

@@ -3,8 +3,6 @@
 from collections import Counter
 
 import pytest
-from published_tilings import TILINGS
-from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised, random_tiling
 
 import polyenum as pe
 from polyenum._counting import transfer
@@ -18,8 +16,10 @@ from polyenum._properties.table import properties_of
 from polyenum._running import new_control
 from polyenum._running.task import UNLIMITED
 
+from published_tilings import TILINGS
 from support import force_stages, slow
 from sweep_oracle import Graph
+from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised, random_tiling
 
 SWEEP = {"method": "transfer-matrix", "workers": 1}
 UNIFORM = sorted({family for family, _ in TILINGS} - {"polyknight", "fcc"})

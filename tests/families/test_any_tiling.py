@@ -5,9 +5,7 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from published_tilings import TILINGS
 from test_sample import assert_uniform
-from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, random_tiling
 
 import polyenum as pe
 from polyenum import _engine, _validation
@@ -20,6 +18,8 @@ from polyenum._running import Runner, new_control
 from polyenum._trees.shapes import ShapeTree
 
 from polygon_oracle import Polygons, Steps
+from published_tilings import TILINGS
+from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, random_tiling
 
 KINDS = "free", "one-sided", "fixed"
 

@@ -9,8 +9,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from published_tilings import TILINGS
-from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised, random_tiling
 
 import polyenum as pe
 from polyenum import Family
@@ -18,7 +16,9 @@ from polyenum._lattices import FINE, NAMED, lattice_of
 from polyenum._trees.quotient import _affine
 
 from published import OEIS, up_to
+from published_tilings import TILINGS
 from support import run_python
+from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised, random_tiling
 
 SQUARE, UNIT = [(0, 0), (1, 0), (1, 1), (0, 1)], [(1, 0), (0, 1)]
 KINDS = ["free", "one-sided", "fixed"]

@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised
 
 import polyenum as pe
 from polyenum._files.stl import write_stl
@@ -20,6 +19,7 @@ from polyenum._rendering.painters import painter_of
 from polyenum._studies import plane
 
 from support import FORMATS, run_python
+from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised
 
 CUP = [(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)]
 OWN = {

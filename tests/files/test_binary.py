@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import polyenum as pe
 from polyenum._files import limits
 
-from support import FORMATS
+from support import FORMATS, damaged
 
 SCREW = pe.Polyform([(0, 0, 0), (1, 0, 0), (2, 0, 0), (2, 1, 0), (2, 1, 1)], "polycube")
 fuzzing = settings(max_examples=100, derandomize=True, deadline=None)
@@ -118,15 +118,6 @@ def test_a_small_file_cannot_unpack_past_the_limit():
     for data in (bomb, pcube(bomb, compression=1)):
         with pytest.raises(pe.ShapeError, match=f"at most {limits.MOST_INFLATED:,} bytes"):
             load(data)
-
-
-@st.composite
-def damaged(draw, data, words):
-    for _ in range(draw(st.integers(1, 3))):
-        start = draw(st.integers(0, len(data)))
-        new = draw(st.sampled_from(words) | st.binary(max_size=2))
-        data = data[:start] + new + data[start + draw(st.sampled_from([0, 1, len(new)])) :]
-    return data
 
 
 def check_sound(data, **options):

@@ -7,12 +7,11 @@ import re
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum._files import limits
 
-from support import FORMATS
+from support import FORMATS, damaged
 
 SOMA = list(pe.SOMA.values())
 ELBOW = '<voxel x="2" y="2" z="1" type="0">###_</voxel>'
@@ -215,15 +214,6 @@ def test_a_small_file_cannot_unpack_past_the_limit():
     bomb = gzip.compress(bytes(2**20)) * 20_000  # 20 GiB
     with pytest.raises(pe.ShapeError, match=f"at most {limits.MOST_INFLATED:,} bytes"):
         load(bomb)
-
-
-@st.composite
-def damaged(draw, data, words):
-    for _ in range(draw(st.integers(1, 3))):
-        start = draw(st.integers(0, len(data)))
-        new = draw(st.sampled_from(words) | st.binary(max_size=2))
-        data = data[:start] + new + data[start + draw(st.sampled_from([0, 1, len(new)])) :]
-    return data
 
 
 def check_sound(data, **options):
