@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from published import OEIS
+from published_tilings import TILINGS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "new-counts.md").read_text("utf-8")
@@ -44,3 +45,17 @@ def test_the_rows_of_a_triangle_add_up_to_the_published_counts(name):
     stored = lines_of(f"counts/{name}.txt")
     for order in {line[0] for line in stored}:
         assert sum(count for n, _, count in stored if n == order) == OEIS["A000105"][order]
+
+
+@pytest.mark.parametrize(
+    "row",
+    re.findall(r"^\| `([\w-]+)` \|(.*)\|(.*)\|(.*)\| (\d+) \| \d+ \| \d+ \|$", PAGE, re.MULTILINE),
+    ids=lambda row: row[0],
+)
+def test_the_files_of_a_tiling_start_as_published(row):
+    family, *entries, order = row
+    for kind, entry in zip(("free", "one-sided", "fixed"), entries, strict=True):
+        for name in re.findall(r"\((counts/\S+)\)", entry):
+            stored = dict(lines_of(name))
+            assert max(stored) >= int(order)
+            assert TILINGS[family, kind].items() <= stored.items()
