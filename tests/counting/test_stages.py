@@ -109,7 +109,7 @@ def test_a_layout_that_grows_with_the_front(monkeypatch, stages):
     [(10**4, 10**12, 2), (10**7, 10**12, 16), (10**7, 10**9, 128), (10**10, 10**13, 1024)],
 )
 def test_a_cluster_gets_only_the_tasks_that_pay_or_that_memory_needs(entries, memory, tasks):
-    assert strips._layout(entries, Workers(64, memory, True, True, None))[1] == tasks
+    assert strips._layout(entries, 20 * entries, Workers(64, memory, True, True, None))[1] == tasks
 
 
 @every_strip

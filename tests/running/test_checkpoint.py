@@ -176,7 +176,7 @@ def test_damaged_and_foreign_files_are_refused(path):
         with pytest.raises(ValueError, match="untouched"):
             pe.count(3, "fixed", checkpoint=path)
         assert path.read_bytes() == bad
-    path.write_bytes(sealed([], version=3))
+    path.write_bytes(sealed([], version=4))
     with pytest.raises(ValueError, match="newer polyenum"):
         pe.count(3, checkpoint=path)
     with pytest.raises(ValueError, match="not a polyenum checkpoint"):

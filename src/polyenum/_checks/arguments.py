@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
+import os
 import re
 from collections.abc import Iterable
 from fractions import Fraction
@@ -55,6 +56,15 @@ def truth(name: str, value: Any) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
     return bool(value)
+
+
+def real_path(name: str, value: Any) -> str:
+    path = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(path, str):
+        raise TypeError(f"{name} must be a path, not {type(value).__name__}")
+    if not path:
+        raise ValueError(f"{name} must be a path, not an empty string")
+    return os.path.realpath(os.path.expanduser(path))
 
 
 def spelled(name: str) -> str:

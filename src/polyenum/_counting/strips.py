@@ -9,20 +9,24 @@ example, a row of 12 positions might be cut into two stages of two tasks:
     task 1 --- parcels 10, 11   task 1 takes 01 and 11, and does the same
 
 Between stages, the parcels are the whole front. So they are all that a checkpoint must store of it.
+If they do not fit in memory, each task writes its own to a file in the scratch folder.
 """
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
+from polyenum._checks.advice import Message, Option
 from polyenum._counting.plan import Rows, Tally
 from polyenum._kernels.constants import MEMORY, STOP
 from polyenum._kernels.sweep import _sweep
-from polyenum._running import Control, Task
+from polyenum._running import Control, Task, in_units, scratch
 from polyenum._running.kinds import TaskKind
+from polyenum._running.scratch import FilePart, Scratch
 from polyenum._running.stages import Keeper, Part, Picker, Unfinished, Workers
 
 VERSION = 2  # of the automata' keys and of parcels, which checkpoints store and workers exchange
@@ -34,6 +38,11 @@ RESERVE = 3  # fronts' worth of memory to set aside: this one, the next, and wha
 LONGEST_TASK = 20_000_000  # the most visits for a task that sweeps whole rows: about a second
 TASK_ENTRIES = 1_000_000  # the most entries for a task of a stage: also about a second
 PARCEL = 4000  # entries that go through a stage while a cluster's scheduler handles one parcel
+LARGEST_SHARD = 0.28  # over the square of the stages in a row, about its part of the front
+MOST_STAGES = 12
+STEP_SHARDS = 64  # of one task that goes a position at a time
+ON_DISK = 3  # a task's memory if it reads and writes its parcels, in units of those that it reads
+TASK_LOADS = 8  # what to allow for that, as tasks differ in size
 ON_CLUSTER = 10  # a cluster's tasks may be this much larger, as each pair of them costs a parcel
 
 
@@ -70,6 +79,7 @@ class Summary(NamedTuple):
     visits: int
     tally: Tally
     kept: int  # the bytes of its kept tables
+    filed: Sequence[FilePart] = ()  # its parcels, if they are on disk
 
 
 def _advance(
@@ -77,22 +87,57 @@ def _advance(
     stage: Stage,
     following: Stage,
     allowance: int,
+    folder: str | None,
     inputs: Sequence[Any],
     control: Control,
 ) -> tuple[Summary, list[Part]]:
     """One task of a stage. Its inputs are its kept tables or None, and then its parcels. It gives
-    a parcel for each following task, and then its tables, which may hold `allowance` bytes."""
+    a parcel for each following task, and then its tables, which may hold `allowance` bytes. With a
+    `folder`, the parcels go there."""
     tables = inputs[0] or _sweep.KeptTables()
-    parcels = list(filter(None, inputs[1:]))  # a parcel that a cluster remade may be empty
-    sent, entries, visits, ended = _sweep.advance(
-        _automaton(strip), stage, following, parcels, tables, allowance, control
-    )
+    control[MEMORY] -= sum(each.size for each in inputs if isinstance(each, FilePart))
+    if control[MEMORY] < 0:
+        raise MemoryError("the parcels of a task do not fit")
+    parcels = [scratch.read(each) if isinstance(each, FilePart) else each for each in inputs[1:]]
+    parcels = list(filter(None, parcels))  # a parcel that a cluster remade may be empty
+    automaton = _automaton(strip)
+    try:
+        outcome = _sweep.advance(automaton, stage, following, parcels, tables, allowance, control)
+    except MemoryError:
+        if not folder:
+            raise
+        outcome = _advance_by_positions(automaton, stage, following, parcels, control)
+    sent, entries, visits, ended = outcome
     tally: Tally = Counter()
     for (found, size), count in ended.items():
         for key, copies in strip.shapes(stage.row + 1, found, size):
             tally[key] += copies * count
     summary = Summary(list(map(len, sent)), entries, visits, tally, tables.__sizeof__())
+    if folder and entries:
+        return summary._replace(filed=scratch.write(folder, sent)), [b""] * len(sent) + [tables]
     return summary, [*sent, tables]
+
+
+def _advance_by_positions(
+    automaton: _sweep.Automaton,
+    stage: Stage,
+    following: Stage,
+    parcels: list[bytes],
+    control: Control,
+) -> tuple[list[bytes], int, int, dict[tuple[int, int], int]]:
+    """For a shard whose tables do not fit: divide it anew before each position. That takes twice
+    as long, but little more memory than its parcels."""
+    steps = [stage._replace(end=stage.first)]
+    steps += [Stage(stage.row, at, at + 1, 1, STEP_SHARDS) for at in range(stage.first, stage.end)]
+    memory, visits, ended = int(control[MEMORY]), 0, Counter[tuple[int, int]]()
+    for step, after in itertools.pairwise([*steps, following]):
+        sent, entries, more, found = _sweep.advance(
+            automaton, step, after, parcels, _sweep.KeptTables(), 0, control
+        )
+        parcels, visits = list(filter(None, sent)), visits + more
+        control[MEMORY] = memory - sum(map(len, sent))
+        ended.update(found)
+    return sent, entries, visits, ended
 
 
 def _advance_rows(
@@ -111,7 +156,7 @@ def _advance_rows(
         control[MEMORY] = memory - allowance
         try:
             row, (parcel, kept) = _advance(
-                strip, stage, following, allowance, [tables, *parcels], control
+                strip, stage, following, allowance, None, [tables, *parcels], control
             )
         except MemoryError:
             if not total.entries:
@@ -161,7 +206,22 @@ class Front(Unfinished[Rows]):
 
     @property
     def size(self) -> int:  # type: ignore[override]
-        return sum(size for parcels in self.waiting + self.sent for _, size in parcels)
+        piles = self.waiting + self.sent
+        return sum(size for pile in piles for part, size in pile if not isinstance(part, FilePart))
+
+    @property
+    def _bytes(self) -> int:
+        """In memory and on disk."""
+        return sum(size for pile in self.waiting + self.sent for _, size in pile)
+
+    def spill(self, disk: Scratch) -> None:
+        piles = self.waiting + self.sent
+        if held := [part for pile in piles for part, _ in pile if isinstance(part, bytes)]:
+            filed = iter(disk.put(held))
+            for pile in piles:
+                pile[:] = [
+                    (next(filed) if isinstance(part, bytes) else part, n) for part, n in pile
+                ]
 
     def rows(self) -> Rows:
         return [[*key, count] for key, count in sorted(self.tally.items()) if count]
@@ -183,7 +243,7 @@ class Front(Unfinished[Rows]):
             self.stage = stage = stage._replace(end=0)
         row, first = stage.row + stage.end // positions, stage.end % positions
         if first == 0 or self._layout[0] == 1:
-            layout = tuple(map(max, self._layout, _layout(self.entries, workers)))
+            layout = tuple(map(max, self._layout, _layout(self.entries, self._bytes, workers)))
             if stage.end == positions and self._is_waning(workers):
                 layout = (1, 1, 1)
             if layout != self._layout:
@@ -196,16 +256,18 @@ class Front(Unfinished[Rows]):
     def _is_waning(self, workers: Workers) -> bool:
         """Whether the front is past its peak, and so small that one task should end it."""
         small = 8 * self.entries < min(SMALL, workers.memory // UNSHARDED)
-        return small and 2 * self.size < self._largest
+        return small and 2 * self._bytes < self._largest
 
     def _run_stage(self, workers: Workers) -> None:
-        stage, size = self.stage, self.size
+        stage, size = self.stage, self._bytes
         self._largest = max(self._largest, size)
         # The two fronts and the tasks' own memory come first, and tables get what is left.
         kept = sum(each for _, each in self._tables.values())
-        room = (
-            max(0, workers.memory - workers.memory // 8 - RESERVE * self._largest) * workers.keeps
-        )
+        room = max(0, workers.memory - workers.memory // 8 - RESERVE * self._largest)
+        disk = None if room else workers.scratch
+        room *= workers.keeps
+        if disk:
+            self.spill(disk)
         numbers = [number for number, parcels in enumerate(self.waiting) if parcels]
 
         def task(number: int) -> Task[Any]:
@@ -213,13 +275,18 @@ class Front(Unfinished[Rows]):
             tables, own = self._tables.get((*stage[1:], number), (None, 0))
             # Spare room is divided by load. If there is none, all tables shrink in proportion.
             allowance = own + (room - kept) * load // size if room >= kept else own * room // kept
-            arguments = (self.strip, stage, self.following, allowance * (stage.first < stage.end))
+            allowance *= stage.first < stage.end
+            arguments = (self.strip, stage, self.following, allowance, disk and disk.folder)
             inputs = [tables, *(parcel for parcel, _ in self.waiting[number])]
-            return Task(_STAGE, arguments, load, memory=load, inputs=inputs)
+            return Task(
+                _STAGE, arguments, load, memory=load * (ON_DISK if disk else 1), inputs=inputs
+            )
 
         def keep(index: int, summary: Summary, pick: Picker) -> None:
             targets = [target for target, size in enumerate(summary.sizes) if size]
             *parcels, tables = pick([*targets, len(summary.sizes)])
+            if disk:
+                parcels = disk.adopt([summary.filed[target] for target in targets])
             for target, parcel in zip(targets, parcels, strict=True):
                 self.sent[target].append((parcel, summary.sizes[target]))
             self._tables[(*stage[1:], numbers[index])] = tables, summary.kept
@@ -228,11 +295,17 @@ class Front(Unfinished[Rows]):
             self.tally.update(summary.tally)
             self.work += summary.visits
 
+        held = self.size if disk else size + size // 4 + room
         try:
-            self._run(workers, list(map(task, numbers)), keep, size + size // 4 + room)
-        except MemoryError:
-            if not room:
+            self._run(workers, list(map(task, numbers)), keep, held)
+        except MemoryError as error:
+            if disk:
                 raise
+            if not room and not workers.scratch:
+                advice = f" a folder for the fronts, which take {in_units(size)} and more"
+                raise MemoryError(
+                    Message(*error.args, ", or give ", Option("scratch"), advice)
+                ) from None
             # The front grew faster than foreseen, so the tasks that are left get half that room.
             self._largest += room // (2 * RESERVE) + size
             return
@@ -242,7 +315,7 @@ class Front(Unfinished[Rows]):
     def _run_rows(self, workers: Workers) -> None:
         inputs = [parcel for parcel, _ in self.waiting[0]]
         arguments = (self.strip, self.stage, (SMALL, LONGEST_TASK))
-        task = Task(_ROWS, arguments, memory=self.size, inputs=inputs)
+        task = Task(_ROWS, arguments, memory=self._bytes, inputs=inputs)
         self._run(
             workers, [task], lambda _, end, pick: self.take_whole(end[0], end[1], pick), self.size
         )
@@ -278,19 +351,23 @@ class Front(Unfinished[Rows]):
         return state, [parcel for parcels in piles for parcel, _ in parcels]
 
 
-def _restore(strip: Strip, state: Mapping[str, Any], parcels: Sequence[bytes]) -> Front:
+def _restore(strip: Strip, state: Mapping[str, Any], parcels: Sequence[Part]) -> Front:
     front, rest = Front(strip, Stage(*state["stages"][0])), iter(parcels)
     front.following, front.work = Stage(*state["stages"][1]), state["work"]
     front.entries, front.entries_sent = state["entries"]
     front.waiting, front.sent = (
-        [[(parcel := next(rest), len(parcel)) for _ in range(count)] for count in counts]
+        [[(parcel := next(rest), _size_of(parcel)) for _ in range(count)] for count in counts]
         for counts in state["parcels"]
     )
     front.tally.update({tuple(key): count for *key, count in state["rows"]})
     return front
 
 
-def _layout(entries: int, workers: Workers) -> tuple[int, int, int]:
+def _size_of(parcel: bytes | FilePart) -> int:
+    return parcel.size if isinstance(parcel, FilePart) else len(parcel)
+
+
+def _layout(entries: int, size: int, workers: Workers) -> tuple[int, int, int]:
     """Choose the stages in a row, the tasks in a stage, and the shards in a task.
 
     Ending a stage costs about as much as one position, so few stages are best. But the largest
@@ -307,8 +384,15 @@ def _layout(entries: int, workers: Workers) -> tuple[int, int, int]:
     stages = 2 + (tight or threads > 4) + (entries > LARGE or threads > 32)
     each = 2 if workers.is_cluster else 4 if threads > 1 or tight else 1
     most = TASK_ENTRIES * (ON_CLUSTER if workers.is_cluster else 1)
-    tasks = min(1024, 1 << (max(each * threads, entries // most) - 1).bit_length())
-    return stages, tasks, max(1, 4 ** (stages + 1) // tasks)
+    tasks = max(each * threads, entries // most)
+    shards = 4 ** (stages + 1)
+    if workers.scratch:  # a front may be any number of times the memory, but a task must fit
+        share = max(1, workers.memory // threads)
+        tasks = max(tasks, TASK_LOADS * size // share)
+        while stages < MOST_STAGES and LARGEST_SHARD * entries * UNSHARDED > share * stages**2:
+            stages, shards = stages + 1, 2 * shards
+    tasks = min(1024, 1 << (tasks - 1).bit_length())
+    return stages, tasks, max(1, shards // tasks)
 
 
 def _begin(strip: Strip, inputs: Sequence[int], control: Control) -> Rows | Front:

@@ -1,17 +1,19 @@
 """The file that records a job's finished tasks, and the state of one that is unfinished.
 
-    polyenum checkpoint <version> <SHA-256 of the lines of JSON below>
+    polyenum checkpoint <version> <SHA-256 of the version, as a line, and the lines of JSON below>
     <the job, a JSON object>
     <a task's name and its result, a JSON array; one line for each>
+    ["scratch", [<its folder's name>, <for each part, null or where it is>]]     if there is one
     ["unfinished", [<a task's name>, <its state>]]     if there is one, and then
     <an empty line>
-    <each of its parts: the length in 8 bytes, lowest first, and the bytes>
+    <each part that is in no scratch file: the length in 8 bytes, lowest first, and the bytes>
     <SHA-256 of the first line and of all those>
 
 The file is only ever replaced whole, so a kill at any moment leaves a valid one. A result is used
 only by a task of the same name (see kinds.py), so a release that divides the job in another way
 repeats work, but adds nothing twice. That goes for all of format 1, whose names did not say what
-a tree was split: such a file is checked to be the job's, and the work is done again.
+a tree was split: such a file is checked to be the job's, and the work is done again. Format 2
+had no scratch folder, and the first digest left out the version.
 """
 
 from __future__ import annotations
@@ -21,23 +23,25 @@ import json
 import os
 import time
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from polyenum._atomic import replacing
-from polyenum._checks.advice import printable
+from polyenum._checks.advice import Message, Option, printable
+from polyenum._checks.arguments import real_path
 from polyenum._running.cluster import LostPartError, fetched
 from polyenum._running.kinds import as_json, name_of, restored
-from polyenum._running.stages import Unfinished
+from polyenum._running.scratch import FILE, FOLDER, File, FilePart, Scratch, flush
+from polyenum._running.stages import Part, Unfinished
 from polyenum._running.task import Task
 
 MAGIC = b"polyenum checkpoint "
-VERSION = 2
+VERSION = 3
 PAUSE = 0.25  # the least seconds between writes
 PAUSE_PER_WRITE = 50  # a pause is also this many times as long as the last write took
 STATE_PAUSE = 30.0  # seconds between writes of an unfinished task, which may be large
-UNFINISHED = "unfinished"
+SCRATCH, UNFINISHED = "scratch", "unfinished"
 TRIES = 8  # of the first and the last write, since a virus scanner may hold the file open
 QUIET_FAILURES = 240  # of writes in a row, a minute or more, before the user is warned
 
@@ -51,29 +55,34 @@ class Checkpoint:
     """
 
     def __init__(self, path: str | os.PathLike[str], job: Job, format_1: Job | None = None) -> None:
-        name = os.fspath(path) if isinstance(path, os.PathLike) else path
-        if not isinstance(name, str):
-            raise TypeError(f"checkpoint must be a path, not {type(path).__name__}")
-        if not name:
-            raise ValueError("checkpoint must be a path, not an empty string")
-        self._name = printable(name)
-        self._path = Path(os.path.realpath(os.path.expanduser(name)))
-        self._jobs = {1: format_1 or job, VERSION: job}
+        self._path = Path(real_path("checkpoint", path))
+        self._name = printable(os.fspath(path))
+        self._job, self._format_1 = job, format_1 or job
+        self._scratch: Scratch | None = None
+        self.filed: list[FilePart] = []  # the parts that the file names
         self._lines = [_line(job)]
         self._saved = 1  # how many of the lines need no saving
         self._followed: tuple[Task[Any], Unfinished[Any]] | None = None
         self._due = self._state_due = 0.0
         self._failures = 0
 
-    def load(self, tasks: Sequence[Task[Any]]) -> dict[int, Any]:
+    def load(
+        self,
+        tasks: Sequence[Task[Any]],
+        scratch: Scratch | None = None,
+        place: Callable[[Iterator[bytes]], list[Part]] = list,
+    ) -> dict[int, Any]:
         """Recorded results by index, of which one may be `Unfinished`. Any file but a sound
-        checkpoint of this job is refused."""
+        checkpoint of this job is refused. `place` takes the file's own parts, one at a time."""
+        self._scratch = scratch
         if not self._path.exists():
             return {}
-        version, lines, parts = self._read()
+        version, lines, start = self._read()
         try:
-            theirs, ours = dict(json.loads(lines[0])), json.loads(_line(self._jobs[version]))
+            theirs = dict(json.loads(lines[0]))
+            ours = json.loads(_line(self._format_1 if version == 1 else self._job))
             recorded = dict(map(json.loads, lines[1:]))
+            folder, places = recorded.get(SCRATCH, (None, None))
         except (ValueError, TypeError, LookupError):
             raise self._refusal("is a damaged checkpoint") from None
         if theirs != ours:
@@ -83,20 +92,51 @@ class Checkpoint:
                 if theirs.get(key) != ours.get(key)
             )
             raise self._refusal(f"is the checkpoint of another job ({differences})")
-        if version < VERSION:
+        if version == 1:
             return {}
         found = ((index, recorded.get(name_of(task))) for index, task in enumerate(tasks))
         results = {index: result for index, result in found if result is not None}
-        self._lines = lines[:-1] if UNFINISHED in recorded else lines
+        self._lines = lines[: len(lines) - (SCRATCH in recorded) - (UNFINISHED in recorded)]
         self._saved = len(self._lines)  # a finished file is not written again
+        filed = self._find(folder, places) if folder else []
+        self.filed = [part for part in filed or () if part]
         name, state = recorded.get(UNFINISHED, (None, None))
-        for index, task in enumerate(tasks if name else ()):
+        for index, task in enumerate(tasks if name and filed is not None else ()):
             if name_of(task) == name:
+                with self._path.open("rb") as file:
+                    file.seek(start)
+                    own = iter(place(_parts(file)))
+                parts = [part or next(own) for part in filed] if filed else list(own)
                 results[index] = restored(task, state, parts)
                 self.follow(task, results[index])
         return results
 
-    def _read(self) -> tuple[int, list[bytes], list[bytes]]:
+    def _find(self, folder: str, places: list[Any]) -> list[FilePart | None] | None:
+        """Each part that is in the scratch folder. None if the user has emptied the folder."""
+        names = {place[0] for place in places if place}
+        if not FOLDER.fullmatch(folder) or not all(map(FILE.fullmatch, names)):
+            raise self._refusal("is a damaged checkpoint")
+        if scratch := self._scratch:
+            scratch.name = folder
+        if not names:
+            return []
+        if not scratch or not os.path.isdir(scratch.folder):
+            raise ValueError(
+                Message(
+                    f"{self._name} has a front in the folder {folder}; give the ",
+                    Option("scratch"),
+                    " that holds it, or make an empty one there to sweep that strip again",
+                )
+            )
+        if not os.listdir(scratch.folder):
+            return None
+        files = {name: File(os.path.join(scratch.folder, name)) for name in names}
+        filed = [place and FilePart(files[place[0]], *place[1:]) for place in places]
+        scratch.adopt([part for part in filed if part])
+        return filed
+
+    def _read(self) -> tuple[int, list[bytes], int]:
+        """The version, the lines of JSON, and where the parts start, all checked."""
         if not self._path.is_file():
             raise self._refusal("is not a polyenum checkpoint")
         try:
@@ -111,13 +151,14 @@ class Checkpoint:
                 lines = []
                 while (line := file.readline()) not in (b"", b"\n"):
                     lines.append(line)
-                parts = _read_parts(file, head) if line else []
+                start = file.tell()
+                is_sound = not line or _digest(head, _parts(file)) == file.read()
         except OSError as error:
             raise self._failure("read", error) from None
         has_parts = bool(lines) and lines[-1].startswith(b'["%s"' % UNFINISHED.encode())
-        if head != _head(version, b"".join(lines)) or parts is None or has_parts != bool(line):
+        if head != _head(version, b"".join(lines)) or not is_sound or has_parts != bool(line):
             raise self._refusal("is a damaged checkpoint")
-        return version, lines, parts
+        return version, lines, start
 
     def begin(self) -> None:
         """Write the file, so that a bad path fails before the work."""
@@ -156,19 +197,26 @@ class Checkpoint:
                 warnings.warn(f"{error.strerror}; it lacks the latest tasks", stacklevel=1)
 
     def _write(self, tries: int, with_state: bool = True) -> None:
-        started, body, parts = time.monotonic(), b"".join(self._lines), None
+        started, body, state, parts = time.monotonic(), b"".join(self._lines), b"", []
         if self._followed:
             task, unfinished = self._followed
             if with_state and (stored := unfinished.stored()):
-                body, parts = body + _line([UNFINISHED, [name_of(task), stored[0]]]), stored[1]
+                state, parts = _line([UNFINISHED, [name_of(task), stored[0]]]), stored[1]
             elif self._saved == len(self._lines):
                 return None  # the state that the file has is better than none
-        head = _head(VERSION, body)
+        if self._scratch:
+            places = [part.stored() if isinstance(part, FilePart) else None for part in parts]
+            body += _line([SCRATCH, [self._scratch.name, places]])
+        filed = [part for part in parts if isinstance(part, FilePart)]
+        head = _head(VERSION, body + state)
         try:
+            flush(filed)
             with replacing(self._path) as file:
-                file.write(head + body)
-                if parts is not None:
-                    _write_parts(file, head, map(fetched, parts))
+                file.write(head + body + state)
+                if state:
+                    file.write(b"\n")
+                    own = (fetched(part) for part in parts if not isinstance(part, FilePart))
+                    file.write(_digest(head, own, file.write))
         except LostPartError:  # the tasks that need it will say why
             self._state_due = time.monotonic() + STATE_PAUSE
             return self._write(tries, with_state=False)
@@ -177,7 +225,7 @@ class Checkpoint:
                 raise self._failure("write", error) from None
             time.sleep(PAUSE)
             return self._write(tries - 1, with_state)
-        self._saved, self._failures = len(self._lines), 0
+        self._saved, self._failures, self.filed = len(self._lines), 0, filed
         ended = time.monotonic()
         self._due = ended + max(PAUSE, min(STATE_PAUSE, PAUSE_PER_WRITE * (ended - started)))
         self._state_due = ended + max(STATE_PAUSE, 3 * (ended - started))
@@ -194,26 +242,26 @@ def _line(value: Any) -> bytes:
 
 
 def _head(version: int, body: bytes) -> bytes:
-    return MAGIC + f"{version} {hashlib.sha256(body).hexdigest()}\n".encode()
+    sealed = b"%d\n" % version * (version > 2) + body
+    return MAGIC + f"{version} {hashlib.sha256(sealed).hexdigest()}\n".encode()
 
 
-def _write_parts(file: BinaryIO, head: bytes, parts: Iterable[bytes]) -> None:
-    file.write(b"\n")
+def _digest(head: bytes, parts: Iterable[bytes], copy: Callable[[bytes], object] = len) -> bytes:
+    """Of the first line and the parts as they are stored, each piece of which goes to `copy`."""
     digest = hashlib.sha256(head)
     for part in parts:
         for piece in (len(part).to_bytes(8, "little"), part):
-            file.write(piece)
+            copy(piece)
             digest.update(piece)
-    file.write(digest.digest())
+    return digest.digest()
 
 
-def _read_parts(file: BinaryIO, head: bytes) -> list[bytes] | None:
-    """None if they are damaged."""
-    digest, parts = hashlib.sha256(head), []
-    end = os.fstat(file.fileno()).st_size - digest.digest_size
+def _parts(file: BinaryIO) -> Iterator[bytes]:
+    """Up to the digest, or to a length that runs past it."""
+    end = os.fstat(file.fileno()).st_size - hashlib.sha256().digest_size
     while file.tell() < end:
-        length = file.read(8)
-        parts.append(file.read(max(0, min(int.from_bytes(length, "little"), end - file.tell()))))
-        digest.update(length)
-        digest.update(parts[-1])
-    return parts if file.read() == digest.digest() else None
+        length = int.from_bytes(file.read(8), "little")
+        if length > end - file.tell():
+            file.seek(0, os.SEEK_END)
+            return
+        yield file.read(length)

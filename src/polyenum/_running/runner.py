@@ -9,16 +9,18 @@ from __future__ import annotations
 import copy
 import itertools
 import math
+import os
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from polyenum._checks.arguments import byte_size, seconds, truth, whole_number
+from polyenum._checks.arguments import byte_size, real_path, seconds, truth, whole_number
 from polyenum._running.checkpoint import Checkpoint
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY
+from polyenum._running.scratch import Scratch
 from polyenum._running.session import Session, usable_cpus
 from polyenum._running.stages import Unfinished
 from polyenum._running.task import Result, Task, new_control
@@ -39,6 +41,7 @@ class Runner:
         max_memory: int | str | None = None,
         checkpoint: Checkpoint | None = None,
         timeout: float | None = None,
+        scratch: str | os.PathLike[str] | None = None,
     ) -> None:
         self._timeout = math.inf if timeout is None else seconds("timeout", timeout)
         self._deadline = time.monotonic() + self._timeout
@@ -55,13 +58,28 @@ class Runner:
             )
         self.progress = None if progress is None else truth("progress", progress)
         self.max_memory = None if max_memory is None else byte_size("max_memory", max_memory)
+        self.scratch = None if scratch is None else real_path("scratch", scratch)
         self.executor, self.checkpoint = executor, checkpoint
 
     def gather(self, tasks: Sequence[Task[Result]]) -> list[Result]:
         """The results of the tasks, in their order. Those that end `Unfinished` go on in stages."""
         self.check_time()
+        checkpoint, scratch = self.checkpoint, Scratch(self.scratch) if self.scratch else None
+        session = Session(self.workers, self.executor, self.max_memory, scratch)
+        with ExitStack() as stack:
+            if scratch:
+                stack.callback(lambda: scratch.close(checkpoint.filed if checkpoint else ()))
+            results = checkpoint.load(tasks, scratch, session.place) if checkpoint else {}
+            if scratch:
+                scratch.open()
+            if checkpoint:
+                stack.callback(checkpoint.close)
+            return self._complete(tasks, results, session)
+
+    def _complete(
+        self, tasks: Sequence[Task[Result]], results: dict[int, Any], session: Session
+    ) -> list[Result]:
         checkpoint = self.checkpoint
-        results: dict[int, Any] = checkpoint.load(tasks) if checkpoint else {}
         unfinished = {i: each for i, each in results.items() if isinstance(each, Unfinished)}
         results = {index: each for index, each in results.items() if index not in unfinished}
         left = {index: task for index, task in enumerate(tasks) if index not in results}
@@ -73,6 +91,7 @@ class Runner:
             nonlocal done
             if isinstance(result, Unfinished):
                 unfinished[index] = result
+                session.make_room(unfinished.values())
                 return
             results[index], done = result, done + tasks[index].weight
             if checkpoint:
@@ -86,7 +105,7 @@ class Runner:
             if len(results) < len(tasks):
                 self.check_time()
 
-        def finish(session: Session) -> None:
+        def finish() -> None:
             while unfinished:
                 index = max(unfinished, key=lambda index: tasks[index].weight)
                 others = sum(each.size for i, each in unfinished.items() if i != index)
@@ -96,18 +115,14 @@ class Runner:
                 del unfinished[index]
                 keep(index, result)
 
-        with ExitStack() as stack:
-            if checkpoint:
-                stack.callback(checkpoint.close)
-            session = Session(self.workers, self.executor, self.max_memory)
-            session.require_memory(left.values())
-            if checkpoint and left:
-                checkpoint.begin()
-            fresh = {index: task for index, task in left.items() if index not in unfinished}
-            with self.bar(sum(task.weight for task in tasks), earlier) as bar, session:
-                finish(session)  # first, since each write of the checkpoint holds its front
-                session.run(fresh, keep, tick)
-                finish(session)
+        session.require_memory(left.values())
+        if checkpoint and left:
+            checkpoint.begin()
+        fresh = {index: task for index, task in left.items() if index not in unfinished}
+        with self.bar(sum(task.weight for task in tasks), earlier) as bar, session:
+            finish()  # first, since each write of the checkpoint holds its front
+            session.run(fresh, keep, tick)
+            finish()
         return [results[index] for index in range(len(tasks))]
 
     def stream(self, tasks: Iterable[Task[Result]], weight: float) -> Generator[Result, None, None]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import signal
 import threading
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from queue import Empty, Queue
@@ -19,11 +20,14 @@ from polyenum._running.kinds import for_export
 from polyenum._running.memory import in_units, spare_memory
 from polyenum._running.progress import in_words
 from polyenum._running.schedule import Schedule, run_attempt
-from polyenum._running.stages import Keeper, Workers
+from polyenum._running.scratch import Scratch
+from polyenum._running.stages import Keeper, Part, Unfinished, Workers
 from polyenum._running.task import Result, Task
 
 TICK = 0.05  # seconds between looks at the tasks; not every system wakes a wait for Ctrl-C
 AMPLE = 20  # memory is ample if it is this many times what all the tasks of a stage would like
+WAITING = 8  # with a scratch folder, work that waits its turn gets this small a part of the memory
+WRITING = 60e6  # bytes that a sweep writes in a second of one core, if its fronts are on disk
 
 Tick = Callable[[float, float], None]  # takes the work done by running tasks, and their time left
 
@@ -38,7 +42,14 @@ def usable_cpus() -> int:
 class Session:
     """The workers for one call, which may run several rounds of tasks."""
 
-    def __init__(self, workers: int, executor: Executor | None, max_memory: int | None) -> None:
+    def __init__(
+        self,
+        workers: int,
+        executor: Executor | None,
+        max_memory: int | None,
+        scratch: Scratch | None = None,
+    ) -> None:
+        self._scratch = scratch
         self._workers, self._executor, self._max_memory = workers, executor, max_memory
         self._cluster = ClusterWatch(executor)
         self._stack = ExitStack()
@@ -71,23 +82,47 @@ class Session:
         return min(threads, self._workers), memory
 
     def require_memory(self, tasks: Collection[Task[Any]]) -> None:
-        """Refuse a job that is sure not to fit."""
+        """Refuse a job that is sure not to fit, in memory or in the scratch folder."""
         if not (least := max((task.forecast.sure_memory for task in tasks), default=0)):
             return
         threads, memory = self._size()
-        if memory is not None and least > memory:
-            likely = max(task.forecast.likely_memory for task in tasks)
-            seconds = sum(task.forecast.seconds for task in tasks) / threads
-            given = self._executor is None and self._max_memory
-            raise MemoryError(
-                Message(
-                    f"this count needs about {in_units(likely)}, and would then take about"
-                    f" {in_words(seconds)} on {threads} core{'s' * (threads > 1)}, but"
-                    f" {in_units(memory)} is {'allowed' if given else 'free'}; ",
-                    Message("allow more with ", Option("max_memory")) if given else "find more",
-                    " or lower the order",
+        if memory is None or least <= memory:
+            return
+        likely = in_units(max(task.forecast.likely_memory for task in tasks))
+        if self._scratch:
+            if least > (free := self._scratch.free()):
+                raise OSError(
+                    errno.ENOSPC,
+                    f"this count needs about {likely}, but the scratch folder has {in_units(free)}",
                 )
+            return
+        seconds = sum(task.forecast.seconds for task in tasks)
+        on_disk = sum(t.forecast.seconds for t in tasks if t.forecast.likely_memory > memory)
+        given = self._executor is None and self._max_memory
+        raise MemoryError(
+            Message(
+                f"this count needs about {likely}, and would then take about"
+                f" {in_words(seconds / threads)} on {threads} core{'s' * (threads > 1)}, but"
+                f" {in_units(memory)} is {'allowed' if given else 'free'}; ",
+                Message("allow more with ", Option("max_memory")) if given else "find more",
+                ", lower the order, or give ",
+                Option("scratch"),
+                f" a folder with that much space, to which it would write about"
+                f" {in_units(WRITING * on_disk)} in all",
             )
+        )
+
+    def place(self, parts: Iterator[bytes]) -> list[Part]:
+        """Put the parts of a checkpoint where tasks will find them."""
+        if self._scratch:
+            self._scratch.open()
+            return self._scratch.put(parts)
+        return list(parts)
+
+    def make_room(self, waiting: Collection[Unfinished[Any]]) -> None:
+        if self._scratch and WAITING * sum(each.size for each in waiting) > (self._size()[1] or 0):
+            for each in waiting:
+                each.spill(self._scratch)
 
     def lend(self, others: int, tick: Tick) -> Workers:
         """Lend the workers to one `Unfinished`. Those that wait their turn hold `others` bytes."""
@@ -107,7 +142,7 @@ class Session:
             self.run(dict(enumerate(tasks)), hand_over, tick, pool, others + held)
 
         keeps = is_cluster or isinstance(pool, ThreadPoolExecutor)
-        return Workers(threads, max(0, memory - others), keeps, is_cluster, run)
+        return Workers(threads, max(0, memory - others), keeps, is_cluster, run, self._scratch)
 
     def run(
         self,

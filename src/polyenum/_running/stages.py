@@ -11,9 +11,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
+from polyenum._running.scratch import Scratch
 from polyenum._running.task import Result, Task
 
-# What one stage hands to the next. On a Dask cluster it is a future, whose value stays on a worker.
+# What one stage hands to the next. On disk it is a `FilePart`, and on a Dask cluster a future,
+# whose value stays on a worker.
 Part = Any
 Picker = Callable[[Sequence[int]], list[Part]]
 Keeper = Callable[[int, Any, Picker], None]
@@ -31,16 +33,21 @@ class Workers:
     # As each ends, the callback gets its index, its summary, and a function that picks parts by
     # their indices. The last argument is the bytes held meanwhile, which the tasks cannot use.
     run: Callable[[Sequence[Task[Any]], Keeper, int], None]
+    scratch: Scratch | None = None  # takes the parts that do not fit
 
 
 class Unfinished(ABC, Generic[Result]):
     work: float  # done so far, in the units of its task's weight
-    size: int  # the bytes that it holds
+    size: int  # the bytes that it holds in memory
 
     @abstractmethod
     def finish(self, workers: Workers) -> Result: ...
 
     @abstractmethod
+    def spill(self, scratch: Scratch) -> None:
+        """Move to disk the parts that this process holds."""
+
+    @abstractmethod
     def stored(self) -> tuple[Any, list[Part]] | None:
-        """Its state at this moment: a value for JSON, and parts that are bytes. None if an error
-        or Ctrl-C has left it half changed."""
+        """Its state at this moment: a value for JSON, and its parts. None if an error or
+        Ctrl-C has left it half changed."""
