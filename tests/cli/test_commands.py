@@ -272,6 +272,16 @@ def test_bad_max_memory(run, text):
     assert "memory" in run(f"count 5 --max-memory={text}", status=2)
 
 
+@pytest.mark.parametrize("command", ["count", "count --b-file", "count --symmetric full", "tally"])
+def test_scratch_reaches_the_runner(run, monkeypatch, command):
+    def runner(*options, scratch):
+        raise ValueError(f"given {scratch}")
+
+    monkeypatch.setattr("polyenum._counting.api.Runner", runner)
+    by = "--by holes" * (command == "tally")
+    assert "given fronts" in run(f"{command} 5 {by} --scratch fronts", status=2)
+
+
 def test_scheduler_without_dask(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "dask[distributed]" in run("count 5 --scheduler unused", status=2)

@@ -149,4 +149,5 @@ def _search(arguments: Namespace) -> dict[str, Any]:
 def _counting(arguments: Namespace) -> Iterator[dict[str, Any]]:
     """The options of `count` and `tally`, which hold while the cluster is connected."""
     with long_run_options(arguments) as options:
-        yield {"method": arguments.method, **options, **_search(arguments)}
+        own = {"method": arguments.method, "scratch": arguments.scratch}
+        yield {**own, **options, **_search(arguments)}

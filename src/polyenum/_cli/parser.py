@@ -139,6 +139,9 @@ def build_parser() -> argparse.ArgumentParser:
     for sub in (count, tally):
         sub.add_argument("--method", default="auto", help=f"{', '.join(METHODS)} (default: auto)")
         flags.add_long_run_flags(sub)
+        sub.add_argument(
+            "--scratch", metavar="FOLDER", help="keep there the fronts that do not fit in memory"
+        )
     flags.output_flags(tally).add_argument("--csv", action="store_true", help="print CSV")
     count.add_argument(
         "--symmetric",

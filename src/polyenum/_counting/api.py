@@ -37,6 +37,7 @@ def count(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     max_memory: int | str | None = None,
+    scratch: str | os.PathLike[str] | None = None,
     **filters: Unpack[FilterKeywords],
 ) -> int:
     """The number of shapes of an order.
@@ -54,6 +55,7 @@ def count(
         checkpoint: A file that records finished work. The same call resumes from it.
         max_memory: The most bytes, or a size such as `"2GB"`, for the tables of all running tasks,
             or of each task on an executor; by default, most of what is free.
+        scratch: A folder for the fronts of a sweep that do not fit `max_memory`.
         **filters: For any property, the value or the collection of values to keep.
 
     Examples:
@@ -61,7 +63,7 @@ def count(
         >>> count(10), count(10, "fixed"), count(10, holes=0)
         (4655, 36446, 4460)
     """
-    runner = Runner(workers, progress, executor, max_memory)
+    runner = Runner(workers, progress, executor, max_memory, scratch=scratch)
     found = _tallies("count", order, kind, family, method, filters, runner, checkpoint)
     return found[order].total()
 
@@ -78,6 +80,7 @@ def counts(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     max_memory: int | str | None = None,
+    scratch: str | os.PathLike[str] | None = None,
     **filters: Unpack[FilterKeywords],
 ) -> dict[int, int]:
     """The `count` of every order from 1 to `order`.
@@ -87,7 +90,7 @@ def counts(
         >>> counts(4, "one-sided")
         {1: 1, 2: 1, 3: 2, 4: 7}
     """
-    runner = Runner(workers, progress, executor, max_memory)
+    runner = Runner(workers, progress, executor, max_memory, scratch=scratch)
     found = _tallies("counts", order, kind, family, method, filters, runner, checkpoint)
     return {size: tally.total() for size, tally in found.items()}
 
@@ -104,6 +107,7 @@ def symmetric_counts(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     max_memory: int | str | None = None,
+    scratch: str | os.PathLike[str] | None = None,
     **filters: Unpack[SymmetricFilterKeywords],
 ) -> dict[int, int]:
     """For every order to `order`, the fixed shapes that one group of a class leaves unchanged.
@@ -116,7 +120,7 @@ def symmetric_counts(
         >>> symmetric_counts(5, "diagonal-mirror")
         {1: 1, 2: 0, 3: 2, 4: 1, 5: 5}
     """
-    runner = Runner(workers, progress, executor, max_memory)
+    runner = Runner(workers, progress, executor, max_memory, scratch=scratch)
     row = property_of(counted_lattice(family), "symmetry")
     if sides := {"width", "height"} & set(filters):
         raise ValueError(f"the groups of a class differ in {min(sides)}, so it is no filter here")
@@ -140,6 +144,7 @@ def tally(
     executor: Executor | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     max_memory: int | str | None = None,
+    scratch: str | os.PathLike[str] | None = None,
     **filters: Unpack[FilterKeywords],
 ) -> Counter[Any]:
     """The `count` for each value of a property, or each tuple of values of several, in order.
@@ -158,7 +163,7 @@ def tally(
     keys = tuple(row.name for row in rows)
     if not keys or len(set(keys)) < len(keys):
         raise ValueError(f"by must name one or more of {', '.join(PROPERTIES)}, each once")
-    runner = Runner(workers, progress, executor, max_memory)
+    runner = Runner(workers, progress, executor, max_memory, scratch=scratch)
     found = _tallies("tally", order, kind, family, method, filters, runner, checkpoint, keys)[order]
     result: Counter[Any] = Counter()
     for numbers, total in sorted(found.items()):
