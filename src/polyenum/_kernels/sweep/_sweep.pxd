@@ -18,6 +18,7 @@ cdef class Automaton:
     cdef readonly int positions  # the number of positions in a row
     cdef readonly int words  # the number of words in a key
     cdef readonly int rows  # once this many rows are done, no bound changes any more
+    cdef readonly int most_rows  # the sweep ends after so many; 0 if only the order ends it
 
     # Write two keys: the state after the cell is left empty, and after it is filled. Write the
     # cells that each choice adds to `weights`, or -1 if no shape can come of it. Return True if the

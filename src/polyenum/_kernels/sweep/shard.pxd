@@ -151,12 +151,13 @@ cdef inline void reach(uint8_t* least, uint8_t size) noexcept nogil:
 
 
 cdef inline uint64_t reached_among(const uint8_t* least) noexcept nogil:
-    """A bit for each of 64 states. Most are not reached in a row, and have their top bit set."""
+    """A bit for each of 64 states. Most are not reached in a row, and have all their bits set."""
     cdef uint64_t word, reached = 0
     cdef int i
     for i in range(8):
         memcpy(&word, least + 8 * i, 8)
-        reached |= (~word & 0x8080808080808080ULL) * 0x0002040810204081ULL >> 56 << 8 * i
+        word = ~word | (~word & 0x7f7f7f7f7f7f7f7fULL) + 0x7f7f7f7f7f7f7f7fULL
+        reached |= (word & 0x8080808080808080ULL) * 0x0002040810204081ULL >> 56 << 8 * i
     return reached
 
 
@@ -373,6 +374,8 @@ cdef inline bint leave(Run* run, Automaton automaton, const Table* table) noexce
     cdef uint64_t bits
     cdef size_t i
     cdef int j, length, digits = run.digits
+    cdef bint goes_on = not (run.end == automaton.positions
+                             and 0 < automaton.most_rows <= run.row + 1)
     for i in range(run.front.count):
         key = key_of(table, live[i].number, automaton.words)
         length = live[i].most + 1 - live[i].least
@@ -381,9 +384,9 @@ cdef inline bint leave(Run* run, Automaton automaton, const Table* table) noexce
         if run.end == automaton.positions and not harvest(run, automaton, key, live[i], counters):
             return False
         bits = key[0] & run.shard_bits
-        if not write_entry(&run.budget,
-                           &run.buckets[<uint64_t>key_hash(&bits, 1) * run.bucket_count >> 32],
-                           key, automaton.words, live[i].most, length, counters, digits):
+        if goes_on and not write_entry(
+                &run.budget, &run.buckets[<uint64_t>key_hash(&bits, 1) * run.bucket_count >> 32],
+                key, automaton.words, live[i].most, length, counters, digits):
             return False
         counters += length * digits + BLOCK
     return True
