@@ -77,7 +77,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Digested):
         return value.digest
     if dataclasses.is_dataclass(value):
-        return [getattr(value, field.name) for field in dataclasses.fields(value)]
+        # A keyword field is named only if it is set, so adding one renames no stored task.
+        own = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
+        return [each for field, each in own if not (field.kw_only and each == field.default)]
     if isinstance(value, range):
         return [value.start, value.stop, value.step]
     return operator.index(value)
