@@ -1,4 +1,4 @@
-"""Counts by the general rule of the transfer matrix, on one worker; free, but for the last."""
+"""Counts by the general rule of the transfer matrix, on one worker; free unless named."""
 
 import polyenum as pe
 

@@ -6,6 +6,7 @@ import pytest
 
 import polyenum as pe
 from polyenum._counting import transfer
+from polyenum._counting.plan import Statistics
 from polyenum._counting.plane.grids import grids, sweeps
 from polyenum._counting.plane.plans import forms, is_swept
 from polyenum._counting.plane.strip import PlaneStrip
@@ -126,7 +127,7 @@ def diagonals(grid, order):
 def test_the_widest_strips_are_right_at_the_highest_order(name):
     family = family_of(name)
     lattice = lattice_of(family)
-    order = transfer.most_order(lattice, ("is_tree",))
+    order = transfer.most_order(lattice, Statistics(("is_tree",)))
     for form in swept_forms(lattice):
         for width in filter(form.regions, (order, order - 1)):
             assert PlaneStrip(form, order, width, 0, 250, 0, ("is_tree",)).automaton().starts()

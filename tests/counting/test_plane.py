@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import polyenum as pe
 from polyenum._counting import burnside, transfer
+from polyenum._counting.plan import Statistics
 from polyenum._counting.plane.plans import forms, widest
 from polyenum._counting.plane.statistics import carried
 from polyenum._counting.plane.strip import PlaneStrip
@@ -183,7 +184,7 @@ def test_a_narrow_strip_reaches_the_highest_order():
     ("options", "message"),
     [
         ({"family": "polycube"}, "cannot count the family polycube"),
-        ({"family": "polyking", "holes": 0}, "cannot count a polyking by holes"),
+        ({"family": "polykite", "holes": 0}, "cannot count a polykite by holes"),
         ({"is_traversable": True, "holes": 0}, "cannot count a polyomino by is_traversable"),
     ],
 )
@@ -199,7 +200,7 @@ def test_what_the_sweep_cannot_count_is_named(options, message):
 def test_the_widest_strips_fit_at_the_highest_order(family, more):
     lattice = FAMILIES[family]
     names = tuple(n for n in swept(family) if n in ("holes", "is_tree", "is_snake", *more))
-    order, needs = transfer.most_order(lattice, names), tuple(sorted(carried(lattice, names)))
+    order, needs = transfer.most_order(lattice, Statistics(names)), carried(lattice, names)
     moves = {
         min(conjugates(generated([move]), lattice.group), key=sorted) for move in lattice.group
     }

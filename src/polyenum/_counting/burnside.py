@@ -56,6 +56,20 @@ class CountQuery(NamedTuple):
         return tuple(name for name in PROPERTIES if name in names)
 
     @property
+    def statistics(self) -> Statistics:
+        """Those properties, and the filters on them."""
+        names = self.measured
+        filters = {name: passing for name, passing in self.filters if name in names}
+        if (
+            "width" in filters
+            and _upright(self.lattice, self.kind, (1, 2, 3)[: self.lattice.dimension])[0] > 1
+        ):
+            # The kind turns a box until it is no higher than it is wide.
+            widest = max((run[-1] for run in filters["width"].runs), default=0)
+            filters.setdefault("height", Passing.of(range(widest + 1)))
+        return Statistics(names, tuple(filters.items()))
+
+    @property
     def weights(self) -> Weights:
         filters = tuple(each for each in self.filters if each[0] in SETTLED)
         if self.symmetry:
@@ -148,15 +162,15 @@ def groups_in(terms: Weights) -> list[Group]:
 
 
 def run(planner: Planner, query: CountQuery, orders: range, runner: Runner) -> dict[int, Tally]:
-    terms, parts = query.weights, _parts(query)
+    terms, split = query.weights, parts(query)
     plans = {
         (group, part): planner(query.lattice, group, orders, part)
         for group in groups_in(terms)
-        for part in parts
+        for part in split
     }
     found = run_all(runner, plans)
     invariant = {
-        group: _passing(query, {part: found[group, part] for part in parts})
+        group: _passing(query, {part: found[group, part] for part in split})
         for group in groups_in(terms)
     }
     tallies: dict[int, Tally] = {order: Counter() for order in orders}
@@ -175,10 +189,9 @@ def run(planner: Planner, query: CountQuery, orders: range, runner: Runner) -> d
     return tallies
 
 
-def _parts(query: CountQuery) -> list[Statistics]:
+def parts(query: CountQuery) -> list[Statistics]:
     """Snakes are quickly found alone, so the other shapes are what is left of all."""
-    names = query.measured
-    filters = {name: passing for name, passing in query.filters if name in names}
+    names, filters = query.measured, dict(query.statistics.filters)
     wanted = filters.pop("is_snake", Passing.of({0, 1}))
     whole = Statistics(tuple(name for name in names if name != "is_snake"), tuple(filters.items()))
     if "is_snake" not in names:
@@ -187,7 +200,7 @@ def _parts(query: CountQuery) -> list[Statistics]:
     return [whole, snakes] if 0 in wanted else [snakes]
 
 
-def _passing(query: CountQuery, parts: Mapping[Statistics, Tally]) -> Tally:
+def _passing(query: CountQuery, tallies: Mapping[Statistics, Tally]) -> Tally:
     """An F by order and measured properties, as the kind sees them, for those that pass."""
     names, found = query.measured, Counter[tuple[int, ...]]()
     filters = [(name, passing) for name, passing in query.filters if name in names]
@@ -196,7 +209,7 @@ def _passing(query: CountQuery, parts: Mapping[Statistics, Tally]) -> Tally:
         if all(values[name] in passing for name, passing in filters):
             found[order, *(values[name] for name in names)] += count
 
-    for part, tally in parts.items():
+    for part, tally in tallies.items():
         for (order, *numbers), count in tally.items():
             values = dict(zip(part.names, numbers, strict=True))
             if box := tuple(values[side] for side in SIDES if side in values):

@@ -30,6 +30,7 @@ BESIDES = 1 << 20  # bytes that it needs even for a small front: buckets and scr
 SLOWER = 2  # a sweep that keeps no tables, against one that keeps all
 LONG = 100_000_000  # visits in a sweep that takes seconds, which more cores should shorten
 PARTS = 150  # no task of such a sweep is much more than this small a part of it
+PACE = 5e-8  # nominal seconds for a visit
 FIRST_TASK = 1 << 20  # bytes that a strip's first task would like
 
 
@@ -59,6 +60,18 @@ def _extrapolate(points: Sequence[tuple[int, int]], order: int) -> float:
     return float(np.exp(rest[-1] + slope * (order - orders[-1]) + power * np.log(order)))
 
 
+def weighed(strips: Sequence[Strip], visits: Sequence[float]) -> Plan:
+    """A task for each strip, with no trial."""
+    return [
+        Task(SWEEP, (strip,), weight, FIRST_TASK, inputs=[_longest_task(sum(visits))])
+        for strip, weight in zip(strips, visits, strict=True)
+    ]
+
+
+def _longest_task(visits: float) -> int:
+    return LONGEST_TASK if visits < LONG else min(LONGEST_TASK, int(visits / PARTS))
+
+
 def plan(
     strips: Callable[[int], Sequence[Strip]], order: int, *, symmetric: bool, uneven: bool = False
 ) -> Plan:
@@ -78,7 +91,7 @@ def plan(
             if done > ENOUGH and done * growth > min(budget, visits / SHARE):
                 break
     if len(trials) < 2 or not wanted:
-        return [Task(SWEEP, (strip,), memory=FIRST_TASK, inputs=[LONGEST_TASK]) for strip in wanted]
+        return weighed(wanted, [1.0] * len(wanted))
     last = trials[-1]
     # The logarithm of a strip's cost grows in step with the order, at the same relative width.
     places = np.linspace(0, len(last.visits) - 1, len(wanted))
@@ -91,7 +104,6 @@ def plan(
     sure = SURE_FRONTS * last.front * slowed ** (SURE_GROWTH * steps * (len(growths) > 1))
     sure *= not uneven
     pace = SLOWER * last.seconds / sum(last.visits)
-    most = LONGEST_TASK if visits < LONG else min(LONGEST_TASK, int(visits / PARTS))
     return [
         Task(
             SWEEP,
@@ -99,7 +111,7 @@ def plan(
             weight,
             FIRST_TASK,
             Forecast(int(sure * share), BESIDES + int(likely * share), pace * weight),
-            [most],
+            [_longest_task(visits)],
         )
         for strip, share, weight in zip(
             wanted, shares.tolist(), (visits * shares / shares.sum()).tolist(), strict=True

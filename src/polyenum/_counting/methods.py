@@ -48,7 +48,7 @@ TABLE = (
     Method(
         "transfer-matrix",
         serves=lambda query: transfer.serves(query.lattice, query.measured),
-        most_order=lambda query: transfer.most_order(query.lattice, query.measured),
+        most_order=lambda query: transfer.most_order(query.lattice, query.statistics),
         run=partial(burnside.run, transfer.plan),
         pays=lambda query, order: transfer.pays(query.lattice, query.measured, order),
     ),

@@ -118,6 +118,8 @@ def _tally_symmetric(
             for n, c in np.argwhere(found).tolist()
             if n >= least
         ]
+    if tree.box and names == ("width", "height") and tree.lattice.dimension == 2:
+        return [row for row in tree.count_by_box(share, control) if row[0] >= least]
     totals: Tally = Counter()
 
     def add(records: Records, orders: Records) -> None:

@@ -54,11 +54,23 @@ def _has_own_automata(lattice: Lattice, names: tuple[str, ...]) -> bool:
 def serves(lattice: Lattice, names: tuple[str, ...]) -> bool:
     if lattice.dimension != 2 or not set(names) <= set(plane.derivations(lattice)):
         return False
-    return most_order(lattice, names) > 0
+    return most_order(lattice, Statistics(names)) > 0
 
 
-def most_order(lattice: Lattice, names: tuple[str, ...]) -> int:
-    return MOST_ORDER if _has_own_automata(lattice, names) else plane.most_order(lattice, names)
+def most_order(lattice: Lattice, statistics: Statistics) -> int:
+    """It is higher if the filters keep shapes in a narrow box."""
+    if _has_own_automata(lattice, statistics.names):
+        return MOST_ORDER
+    return plane.most_order(lattice, statistics)
+
+
+def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> float:
+    """About how many seconds of one core `plan` and its tasks take."""
+    if not plane.is_swept(lattice, group, statistics.names):
+        return 0.0
+    if not _has_own_automata(lattice, statistics.names):
+        return plane.cost(lattice, group, orders, statistics)
+    return 1e-4 * orders[-1] + float(2e-6 * (1.5 if len(group) == 1 else 1.35) ** orders[-1])
 
 
 def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from polyenum._lattices.symmetry import Group, Matrix, identity
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
 from polyenum._properties.feasibility import SIDES
-from polyenum._properties.table import Filters
+from polyenum._properties.table import Filters, properties_of
 from polyenum._running import Control, new_control
 from polyenum._running.shares import MOST_SHARES, NODES_EACH, WHOLE_TREE, Share, divide
 from polyenum._trees.quotient import joints, placements, quotient, views
@@ -26,6 +27,7 @@ MOST_ORDERS = {
     5: 20,
 }  # by dimension: the graph of orbits fills a ball of that radius
 BATCH = 1 << 20  # bytes of records that the kernel hands over at a time: they stay in the cache
+UNLIMITED = 1 << 20  # above any perimeter
 COUNTED = 30_000  # nodes, past which the size of a tree is extrapolated
 SHARE = 2_000_000  # nodes in a task, until there are the most shares
 
@@ -45,6 +47,8 @@ class OrbitTree:
     box: tuple[int, ...] | None  # the rising sides of a box that a record must fit, if turned
     hereditary: str | None  # "is_tree" or "is_snake", if only such shapes are grown
     most_cycles: int | None = None  # if shapes are counted by their cycles
+    _: KW_ONLY
+    outline: tuple[int, int] | None = None  # the most perimeter and site perimeter
 
     @classmethod
     def each(cls, lattice: Lattice, group: Group, order: int, filters: Filters) -> list[OrbitTree]:
@@ -57,12 +61,26 @@ class OrbitTree:
             max(passing[side].below(order + 1), default=0) if side in passing else order
             for side in SIDES[: lattice.dimension]
         ]
+        perimeter, sites = (
+            min(UNLIMITED, max((run[-1] for run in passing[name].runs), default=0))
+            if name in passing
+            else UNLIMITED
+            for name in ("perimeter", "site_perimeter")
+        )
+        if lattice.dimension == 2 and {"width", "perimeter"} <= set(properties_of(lattice)):
+            # Each row and each column of squares has two ends.
+            longest = min(perimeter // 2 - 1, sites // 2 - 1)
+            sides = [min(min(sides), perimeter // 4, longest), min(max(sides), longest)]
+        if not lattice.joins_by_sides:
+            perimeter = UNLIMITED  # a link to an empty cell need not cross a side
+        outline = (perimeter, sites) if min(perimeter, sites) < UNLIMITED else None
+        if lattice.dimension == 2 and any(move[0][0] == 0 for move in group):
+            sides = [min(sides)] * 2  # the box is square
         flat = [1] * (3 - lattice.dimension)
         box = (*flat, *sorted(side + lattice.margin for side in sides))
-        # The box of a checkered record leans, so it is not the one that filters speak of.
-        limits = box if min(sides) < order and not lattice.leans else None, hereditary
+        limits = box if min(sides) < order else None, hereditary, 0 if hereditary else None
         return [
-            cls(lattice, tuple(sorted(group)), placement, order, *limits, 0 if hereditary else None)
+            cls(lattice, tuple(sorted(group)), placement, order, *limits, outline=outline)
             for placement in range(len(placements(lattice, group)))
         ]
 
@@ -83,11 +101,25 @@ class OrbitTree:
     def _views(self, rivals: tuple[Matrix, ...]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
         return views(*self.placed, (identity(self.lattice.dimension), *rivals))
 
+    def _extents(self) -> NDArray[np.int16]:
+        """The corners of each orbit's box."""
+        sites, extents = (table[0] for table in self._views(()))
+        if self.lattice.leans:  # the box of a record is not the one that filters speak of
+            periods, corners = np.array(self.lattice.periods), np.min(self.lattice.tiles, axis=1)
+            cells = (sites[..., :2] @ periods + corners[sites[..., 3]]) // np.gcd.reduce(
+                periods, None
+            )
+            extents = np.zeros_like(extents)
+            extents[:, :2], extents[:, 4:6] = cells.min(axis=1), cells.max(axis=1)
+        return extents  # type: ignore[no-any-return]
+
     def _walker(self, order: int, by_cycles: NDArray[np.uint64] | None = None) -> _orbits.Walker:
         graph, first = quotient(*self.placed)
         walker = _orbits.Walker(*graph, order)
         if self.box:
-            walker.keep_in_box(self._views(())[1][0], self.box)
+            walker.keep_in_box(self._extents(), self.box)
+        if self.outline:
+            walker.keep_outline(*self.outline)
         if self.most_cycles is not None:
             # Sticks make a path just when their own graph of neighbours is one.
             snakes = self.hereditary == "is_snake"
@@ -107,7 +139,15 @@ class OrbitTree:
             if nodes > COUNTED and order > 2 * step:
                 break
             earlier = max(nodes, 1)
-        return float(nodes * (nodes / earlier) ** ((self.order - order) // step))
+        most = [
+            (self.order - order) // step * math.log(max(1, nodes / earlier)) + math.log1p(nodes)
+        ]
+        # Limits that the first levels do not feel: each orbit of the box or the outline is a choice.
+        if self.box:
+            most.append(0.62 * math.prod(self.box) * self.lattice.classes / len(self.moves))
+        if self.outline:
+            most.append(4 + 1.2 * min(self.outline) / len(self.moves))
+        return math.exp(min(most))
 
     def shares(self) -> list[tuple[Share, float]]:
         """Shares of about equal cost, each with about its nodes."""
@@ -130,6 +170,16 @@ class OrbitTree:
         counts = self._no_counts()
         self._walker(self.order, counts).walk(*share, control)
         return counts
+
+    def count_by_box(self, share: Share, control: Control) -> list[list[int]]:
+        """Rows of an order, a width, a height and a count, for flat shapes that have a `box`."""
+        assert self.box
+        counts = np.zeros((self.order + 1, *[max(self.box) + 1] * 2), np.uint64)
+        walker, margin = self._walker(self.order), self.lattice.margin
+        walker.count_boxes(counts)
+        walker.walk(*share, control)
+        found = np.argwhere(counts).tolist()
+        return [[n, w - margin, h - margin, int(counts[n, w, h])] for n, w, h in found]
 
     def visit(
         self,

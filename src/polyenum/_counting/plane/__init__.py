@@ -10,11 +10,12 @@ building on those before it:
     faces       the corners and neighbourhoods that each cell touches
     phases      all the different rows of a region, as the kernel's tables
     statistics  the properties that follow from what a state carries
+    boxes       the columns and rows that filters leave possible
     strip       one automaton, and the shapes that its results stand for
     plans       the strips that a count needs
 """
 
-from polyenum._counting.plane.plans import is_swept, most_order, plan, setup
+from polyenum._counting.plane.plans import cost, is_swept, most_order, plan, setup
 from polyenum._counting.plane.statistics import derivations
 
-__all__ = ["derivations", "is_swept", "most_order", "plan", "setup"]
+__all__ = ["cost", "derivations", "is_swept", "most_order", "plan", "setup"]

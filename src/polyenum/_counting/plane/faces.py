@@ -29,6 +29,7 @@ class OpenFaces:
 
     def __init__(self, row: PhaseRow, faces: Faces) -> None:
         self._row, self._faces = row, faces
+        self.falls = False  # whether a cell may add fewer faces than cells, as `mark` finds
         before = range(row.row - TALLEST_FACE + 1, row.row)
         begun = self._holding(cell for each in before for cell in row.region.row(each))
         self._open = sorted(face for face, (_, last) in begun.items() if last[0] >= row.row)
@@ -64,6 +65,7 @@ class OpenFaces:
                 step["triangles"][i] = self._row.earlier_slots(element, face, shift)
                 step["triangle_weights"][i] = weight
             touched = [each for each in touched if len(each[0]) > 3]
+            self.falls |= sum(own[0] for face, own in touched if face not in bits) < element.weight
             closed = [face for face, (_, last) in touched if last == moment(element.ends[0])]
             for face, (weight, _) in touched:
                 if face not in bits:  # one that closes at once takes no bit of the state

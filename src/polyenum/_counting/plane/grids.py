@@ -89,6 +89,12 @@ class Grid:
     def _neighbours(self, vertex: Vertex) -> Face:
         return tuple(map(self.vertex, self.graph.around(self.site(vertex))))
 
+    def beside(self, cell: Vertex) -> list[Vertex]:
+        """The cells that share a side with it."""
+        x, y, _, cls = self.site(cell)
+        sites = self.lattice.across_sides[cls]
+        return [self.vertex((x + dx, y + dy, 0, other)) for dx, dy, _, other in sites]
+
     @cached_property
     def _corners(self) -> list[list[list[Site]]]:
         """For each class and each corner of its tile at the origin, the tiles there."""
@@ -110,13 +116,13 @@ class Grid:
         return [(each, *self.neighbours(each)) for each in (cell, *self.neighbours(cell))]
 
     @cached_property
-    def _period(self) -> list[Vertex]:
+    def period(self) -> list[Vertex]:
         """A vertex of each class."""
         return [vertex for origin in self.origins for vertex in self.at(*origin)]
 
     @cached_property
     def steps(self) -> set[Place]:
-        return {(c - v[0], r - v[1]) for v in self._period for c, r, _ in self.neighbours(v)}
+        return {(c - v[0], r - v[1]) for v in self.period for c, r, _ in self.neighbours(v)}
 
     @property
     def sparseness(self) -> float:
@@ -156,7 +162,7 @@ class Grid:
             and all(
                 self.graph.is_dark(self.site(image(own))) == self.graph.is_dark(self.site(own))
                 and set(self.neighbours(image(own))) == set(map(image, self.neighbours(own)))
-                for own in self._period
+                for own in self.period
             )
         )
 

@@ -32,6 +32,7 @@ class Phases(NamedTuple):
     shifts: list[int]  # for each phase, how far the slots of the row before have moved
     faces: list[int]  # the bits that a state needs for each kind of face
     on_vertices: bool  # whether a mirror's axis passes through vertices, and not between them
+    falls: bool  # whether a cell past the seam may lower the perimeter or the site perimeter
 
 
 def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Phases:
@@ -80,16 +81,27 @@ def phases(regions: Sequence[Region], face_kinds: Sequence[Faces | None]) -> Pha
     for each, table, shift in zip(rows, tables, shifts, strict=True):
         table["span"] = len(each.older) + shift + shifts[table["mirror"]]
         table.update(moves=[bytes(MOST_FACES)] * 2, reflections=[bytes(MOST_FACES)] * 2)
+    opened = [[OpenFaces(each, kind) for each in rows if kind] for kind in face_kinds]
     faces = [
-        _add_faces(number, [OpenFaces(each, kind) for each in rows], tables, steps, shifts)
-        if kind
-        else 0
-        for number, kind in enumerate(face_kinds)
+        _add_faces(number, own, tables, steps, shifts) if own else 0
+        for number, own in enumerate(opened)
     ]
+    sides = len(regions[0].grid.lattice.tiles[0])
+    falls = any(
+        any(_shortens(step, sides) for step in steps[i]) or (opened[-1] and opened[-1][i].falls)
+        for i, table in enumerate(tables)
+        if not table["is_seam"]
+    )
     slots = max(len(each.older) + shift for each, shift in zip(rows, shifts, strict=True))
     on_vertices = any(len(rows[0].region.orbit(vertex)) == 1 for vertex in rows[0].newer)
     graphs = [each.graph() for each in rows]
-    return Phases(tables, steps, graphs, starts, slots, shifts, faces, on_vertices)
+    return Phases(tables, steps, graphs, starts, slots, shifts, faces, on_vertices, falls)
+
+
+def _shortens(step: Struct, sides: int) -> bool:
+    """Whether filling its cell may hide more sides than it adds."""
+    gains = sum(slots.bit_count() << bit for bit, slots in enumerate(step["side_gains"]))
+    return bool(0 <= (sides - 2) * step["weight"] < 2 * (step["side_excess"] + gains))
 
 
 def _add_faces(

@@ -48,13 +48,18 @@ class Region(ABC):
 
 class Box(Region):
     """A strip of `width` columns. With a `centre`, it is the upper half of a box that has a half
-    turn, whose centre is on the first row (0) or half a row below it (1)."""
+    turn, whose centre is on the first row (0) or half a row below it (1). If it `flips`, the
+    box has a mirror along that row instead."""
 
-    def __init__(self, grid: Grid, corner: Place, width: int, centre: int | None = None) -> None:
-        self.left, self.width, self.centre = corner[0], width, centre
+    def __init__(
+        self, grid: Grid, corner: Place, width: int, centre: int | None = None, flips: bool = False
+    ) -> None:
+        self.left, self.width, self.centre, self.flips = corner[0], width, centre, flips
         across, up = 2 * corner[0] + width - 1, 2 * corner[1] - (centre or 0)
 
         def image(vertex: Vertex) -> Vertex:
+            if flips:
+                return vertex[0], up - vertex[1], 0
             return across - vertex[0], up - vertex[1], grid.turned(vertex)[2]
 
         super().__init__(grid, corner[1], None if centre is None else image)
@@ -66,13 +71,13 @@ class Box(Region):
         return self.grid.reduced((self.left, row))
 
     def settled(self, row: int) -> tuple[Region, int]:
-        return Box(self.grid, (self.left, row - SETTLED), self.width, self.centre), row
+        return Box(self.grid, (self.left, row - SETTLED), self.width, self.centre, self.flips), row
 
     def mirrored(self, row: int) -> Box | None:
         """A box whose first row is the mirror image of this row, if the grid has such a mirror."""
         right = self.left + self.width - 1, row
         corner = self.grid.opposite(self.grid.reduced(right))
-        return corner and Box(self.grid, corner, self.width, self.centre)
+        return corner and Box(self.grid, corner, self.width, self.centre, self.flips)
 
 
 class Side(Region):

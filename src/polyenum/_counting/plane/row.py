@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._counting.plane.grids import Vertex
+from polyenum._counting.plane.grids import Vertex, is_regular
 from polyenum._counting.plane.regions import Region, Side
 from polyenum._kernels.sweep._plane import FIRST_ROW, LEFT_WALL, RIGHT_WALL
 
@@ -34,6 +34,10 @@ def moment(vertex: Vertex) -> Vertex:
 
 def as_bits(places: Iterable[int]) -> int:
     return sum({1 << place for place in places})
+
+
+def _planes(gains: Counter[int]) -> list[int]:
+    return [as_bits(slot for slot in gains if gains[slot] >> bit & 1) for bit in range(3)]
 
 
 class _Element(NamedTuple):
@@ -110,6 +114,7 @@ class PhaseRow:
         blank = dict.fromkeys(("walls", "adds", "even", "odd", "excess", "column"), 0)
         steps += [
             {**blank, "weight": -1, "gains": [0] * 3, "vertex": len(self.newer)}
+            | {"side_excess": 0, "side_gains": [0] * 3}
             for _ in range(positions - len(steps))
         ]
         for step in steps:
@@ -134,6 +139,7 @@ class PhaseRow:
 
     def _step(self, position: int, element: _Element, shift: int) -> Struct:
         region, columns = self.region, self.region.columns(self.row)
+        lattice = region.grid.lattice
         own = [
             (place, odd)
             for end in element.ends
@@ -143,18 +149,17 @@ class PhaseRow:
         links = own + [region.places(each)[0] for each in element.earlier]
         # The step adds `excess` to the whole shape's edges less its vertices, and gains[slot] more
         # for each full slot: there a cell gains an edge, and a stick needs no new vertex.
-        gains: Counter[int] = Counter()
         if len(element.ends) == 1:
-            excess = -element.weight
-            for each in element.earlier:
-                if each in region.orbit(element.ends[0]):
-                    excess += 1
-                else:
-                    gains[self._slot(region.places(each)[0][0], shift)] += element.weight
+            excess, gains = self._edges(element, element.earlier, shift)
         else:
+            gains = Counter()
             for orbit, end in {frozenset(region.orbit(end)): end for end in element.ends}.items():
                 gains[self._slot(region.places(end)[0][0], shift)] += len(orbit)
             excess = element.weight - gains.total()
+        side_excess, side_gains = excess, gains
+        if len(element.ends) == 1 and is_regular(lattice) and not lattice.joins_by_sides:
+            beside = set(region.grid.beside(element.ends[0])).intersection(element.earlier)
+            side_excess, side_gains = self._edges(element, beside, shift)
         odd = as_bits(self._slot(place, shift) for place, is_odd in links if is_odd)
         if isinstance(region, Side):
             walls = LEFT_WALL * bool(odd)
@@ -168,12 +173,24 @@ class PhaseRow:
             "even": as_bits(self._slot(place, shift) for place, is_odd in links if not is_odd),
             "odd": odd,
             "excess": excess,
-            "gains": [
-                as_bits(slot for slot in gains if gains[slot] >> bit & 1) for bit in range(3)
-            ],
+            "gains": _planes(gains),
             "column": max(0, *(place[0] - columns[0] for place, _ in own)),
             "vertex": self.newer[element.ends[0]],
+            "side_excess": side_excess,
+            "side_gains": _planes(side_gains),
         }
+
+    def _edges(
+        self, element: _Element, neighbours: Iterable[Vertex], shift: int
+    ) -> tuple[int, Counter[int]]:
+        """The excess and the gains of a cell, from its edges to some earlier neighbours."""
+        excess, gains = -element.weight, Counter[int]()
+        for each in neighbours:
+            if each in self.region.orbit(element.ends[0]):
+                excess += 1
+            else:
+                gains[self._slot(self.region.places(each)[0][0], shift)] += element.weight
+        return excess, gains
 
     def _ranges(self, shift: int, positions: int) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
         """For each position and slot, the least and the greatest column of the slot's undecided

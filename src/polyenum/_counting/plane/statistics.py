@@ -15,18 +15,13 @@ from polyenum._properties.table import properties_of
 class SweptShape(NamedTuple):
     """What a sweep knows of the shapes that end in one state."""
 
-    lattice: Lattice
-    size: int
     cycles: int
     holes: int
+    perimeter: int
     site_perimeter: int
     width: int
     height: int
     is_snake: bool
-
-    @property
-    def perimeter(self) -> int:
-        return self.size * len(self.lattice.tiles[0]) - 2 * (self.size - 1 + self.cycles)
 
     @property
     def is_convex(self) -> bool:
@@ -36,7 +31,7 @@ class SweptShape(NamedTuple):
 class Derivation(NamedTuple):
     """How a property follows from the statistics that it `needs` a state to carry."""
 
-    needs: set[str]  # "cycles", "holes", "site_perimeter", "box" or "degrees"
+    needs: set[str]  # "cycles", "holes", "perimeter", "site_perimeter", "box" or "degrees"
     value: Callable[[SweptShape], int]
 
 
@@ -53,14 +48,26 @@ def derivations(lattice: Lattice) -> dict[str, Derivation]:
         found["holes"] = Derivation({"cycles"}, lambda shape: shape.cycles)
     elif is_regular(lattice):
         found["site_perimeter"] = Derivation({"site_perimeter"}, lambda shape: shape.site_perimeter)
+        found["holes"] = Derivation({"holes"}, lambda shape: shape.holes)
         if lattice.joins_by_sides:
-            found["holes"] = Derivation({"holes"}, lambda shape: shape.holes)
-            found["is_convex"] = Derivation({"cycles", "box"}, lambda shape: shape.is_convex)
-    if not cells_are_edges(lattice) and cycles.settles(lattice, ["perimeter"]):
-        found["perimeter"] = Derivation({"cycles"}, lambda shape: shape.perimeter)
+            found["is_convex"] = Derivation({"perimeter", "box"}, lambda shape: shape.is_convex)
+    if not cells_are_edges(lattice) and (
+        is_regular(lattice) or cycles.settles(lattice, ["perimeter"])
+    ):
+        found["perimeter"] = Derivation({"perimeter"}, lambda shape: shape.perimeter)
     return {name: found[name] for name in properties_of(lattice) if name in found}
 
 
-def carried(lattice: Lattice, names: Iterable[str]) -> set[str]:
-    """The statistics that a state must carry for these properties."""
-    return {need for name in names for need in derivations(lattice)[name].needs}
+def carried(lattice: Lattice, names: Iterable[str], outlined: bool = False) -> tuple[str, ...]:
+    """The statistics that a state must carry for these properties.
+
+    Cycles stand in for the perimeter where they can, since most shapes have few. If shapes are
+    `outlined`, which is to say that their perimeter is short, it is carried itself, and on a
+    straight grid if there is one.
+    """
+    needs = {need for name in names for need in derivations(lattice)[name].needs}
+    if outlined:
+        needs.update(["box"] * ("width" in derivations(lattice)))
+    elif "perimeter" in needs and cycles.settles(lattice, ["perimeter"]):
+        needs = needs - {"perimeter"} | {"cycles"}
+    return tuple(sorted(needs))

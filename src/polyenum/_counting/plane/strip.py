@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyenum._counting.plane.grids import Grid, grids, sweeps
+from polyenum._caching import cached_property
+from polyenum._counting.plane.boxes import OUTLINES
+from polyenum._counting.plane.grids import Grid, Vertex, grids, sweeps
 from polyenum._counting.plane.phases import Phases, phases
 from polyenum._counting.plane.regions import Box, Region, Side
 from polyenum._counting.plane.statistics import SweptShape, derivations
@@ -30,6 +32,8 @@ class Form:
     # The number of a mirror's placement, or else of a `sweep` and a `centre` together.
     placement: int
     needs: tuple[str, ...]  # the statistics that states carry
+    _: KW_ONLY
+    across: bool = False  # whether the sweep runs away from a mirror's axis, and not along it
 
     @property
     def moves(self) -> int:
@@ -41,29 +45,47 @@ class Form:
         return determinant(self.move) < 0
 
     @property
+    def is_side(self) -> bool:
+        """Whether its regions are each a `Side`, and not a `Box`."""
+        return self.is_mirror and not self.across
+
+    @cached_property
+    def is_upright(self) -> bool:
+        """Whether it has a mirror whose axis is parallel to a side of the shape's box."""
+        straight = self.is_mirror and "box" in self.needs
+        return straight and not _mirror_grid(self.lattice, self.move, True).axis(self.move)[0]
+
+    def box(self, across: int, along: int) -> tuple[int, int]:
+        """The width and height, from the sides across and along an upright axis."""
+        is_vertical = _mirror_grid(self.lattice, self.move, True).translations[0][0]
+        return (across, along) if is_vertical else (along, across)
+
+    @property
     def sweep(self) -> int:
-        """The number of its grid among the lattice's `sweeps`."""
-        return self.placement // self.moves
+        """The number of its grid among the lattice's `sweeps`. A second has no square boxes."""
+        return int(self.across) if self.is_mirror else self.placement // self.moves
 
     @property
     def centre(self) -> int:
-        """Of a half turn's `Box`."""
-        return self.placement % self.moves
+        """Of a symmetric shape's `Box`."""
+        return _mirror(self)((0, 0, 0))[1] % 2 if self.across else self.placement % self.moves
 
     @property
     def grid(self) -> Grid:
         straight = "box" in self.needs
         if self.is_mirror:
-            return _mirror_grid(self.lattice, self.move, straight)
+            return _mirror_grid(self.lattice, self.move, straight, self.across)
         return sweeps(self.lattice, straight)[self.sweep]
 
     def regions(self, width: int) -> list[Region]:
-        """One for each way to start a strip. A mirror's `width` is the most steps from its axis."""
+        """One for each way to start a strip. A side's `width` is the most steps from its axis."""
         grid = self.grid
         if self.is_mirror:
-            _, shifts = placements(self.lattice, generated([self.move]))[self.placement]
-            image, axis = grid.mapping(self.move, shifts[1, :2].tolist()), grid.axis(self.move)
-            return [Side(grid, first, image, axis, width) for first in range(axis[1])]
+            axis = _mirror_grid(self.lattice, self.move, "box" in self.needs).axis(self.move)
+            if self.across:
+                row = (_mirror(self)((0, 0, 0))[1] + 1) // 2
+                return [Box(grid, (c, row), width, self.centre, True) for c in range(axis[1])]
+            return [Side(grid, first, _mirror(self), axis, width) for first in range(axis[1])]
         if self.moves == 1:
             return [Box(grid, corner, width) for corner in grid.origins]
         return [
@@ -74,8 +96,16 @@ class Form:
 
 
 @cache
-def _mirror_grid(lattice: Lattice, move: Matrix, straight: bool) -> Grid:
+def _mirror(form: Form) -> Callable[[Vertex], Vertex]:
+    _, shifts = placements(form.lattice, generated([form.move]))[form.placement]
+    return form.grid.mapping(form.move, shifts[1, :2].tolist())
+
+
+@cache
+def _mirror_grid(lattice: Lattice, move: Matrix, straight: bool, across: bool = False) -> Grid:
     found = grids(lattice, straight)
+    if across:
+        return next(grid for grid in found if not grid.axis(move)[1])
     # The axis must not drift right. Its cells weigh less, and the bound assumes that no bridge
     # between frontier cells can use them.
     slopes = {grid: -c / r for grid in found for c, r in [grid.axis(move)] if c <= 0 < r}
@@ -85,7 +115,11 @@ def _mirror_grid(lattice: Lattice, move: Matrix, straight: bool) -> Grid:
 @lru_cache(maxsize=256)
 def _digest(form: Form, width: int) -> str:
     tables = _phases(form, width)
-    return digest(repr((tables.tables, tables.steps)))
+    steps = [  # the shared sides give no key its meaning
+        [{name: value for name, value in step.items() if name[:5] != "side_"} for step in own]
+        for own in tables.steps
+    ]
+    return digest(repr((tables.tables, steps)))
 
 
 @lru_cache(maxsize=32)
@@ -139,58 +173,83 @@ class PlaneStrip:
     most_cycles: int
     most_holes: int
     names: tuple[str, ...]  # the properties that follow the size in a key of the tally
+    _: KW_ONLY
+    most_rows: int = 0  # that a whole shape may have; here and below, 0 is no limit
+    most_across: int = 0  # the side of a mirrored shape's box that its reach gives
+    only_tall: bool = False  # whether the boxes wider than that axis is long are swept `across`
+    outlines: tuple[tuple[str, int], ...] = ()  # the most of each perimeter that has a limit
+    saturates: bool = False  # whether shapes with more cycles count as having `most_cycles`
 
     def automaton(self) -> _plane.Plane:
         form, lattice = self.form, self.form.lattice
         tables = _phases(form, self.width)
-        rows = self.least_rows if form.moves == 1 else (self.least_rows + 2 - form.centre) // 2
-        rows *= not form.is_mirror
-        cell = form.grid.vertex((0, 0, 0, 0))
+        rows, most_rows = self.least_rows, self.most_rows
+        if form.moves > 1 and not form.is_side:
+            rows, most_rows = (rows + 2 - form.centre) // 2, (most_rows + 1 - form.centre) // 2
+            most_rows = max(most_rows, self.most_rows > 0)
+        rows = min(rows, _plane.ROW_LIMIT) * (not form.is_side)
+        most_reach = self.most_across or _plane.NO_LIMIT
+        if form.is_side and form.is_upright:
+            most_reach = (most_reach - 2 + tables.on_vertices) // 2
         options = {
             "moves": form.moves,
-            "width": 0 if form.is_mirror else self.width,
+            "width": 0 if form.is_side else self.width,
             "cells_are_edges": form.grid.cells_are_edges,
             "sides": len(lattice.tiles[0]),
-            "pinch": len(form.grid.corners(cell)[0]) - 3 if "holes" in form.needs else 0,
+            "pinch": self._pinch() if "holes" in form.needs else 0,
             "most_cycles": self.most_cycles if {"cycles", "degrees"} & {*form.needs} else -1,
+            "saturates": self.saturates,
             "most_holes": self.most_holes if "holes" in form.needs else -1,
-            "site_perimeter": "site_perimeter" in form.needs,
             "snakes": "degrees" in form.needs,
-            "reach": form.is_mirror and "box" in form.needs,
+            "reach": form.is_side and "box" in form.needs,
+            "most_reach": most_reach,
+            "slack": tables.falls * max(map(len, lattice.neighbours)),
+            "straight": "box" in form.needs,
         }
-        automaton = _plane.Plane(self.order, rows, tables, options)
+        for name in OUTLINES:
+            most = min(_plane.NO_LIMIT, dict(self.outlines).get(name, _plane.NO_LIMIT))
+            options[f"most_{name}"] = most if name in form.needs else -1
+        automaton = _plane.Plane(self.order, rows, most_rows, tables, options)
         for number, table in enumerate(tables.tables):
             if rows and table["trees"] == number:
                 automaton.grow_trees(number, *_future(tables, number, self.width, rows))
         return automaton
+
+    def _pinch(self) -> int:
+        """The most cells that it takes to join two which share a corner; -1 if they are joined."""
+        grid = self.form.grid
+        return len(grid.corners(grid.period[0])[0]) - 3 if grid.lattice.joins_by_sides else -1
 
     def fingerprint(self) -> str:
         return _digest(self.form, self.width)
 
     def shapes(self, rows: int, found: int, size: int) -> list[tuple[tuple[int, ...], int]]:
         form, ways = self.form, derivations(self.form.lattice)
-        cycles, holes, site_perimeter, reach = (found >> 16 * i & 0xFFFF for i in range(4))
+        cycles, holes, sites, reach, perimeter = (found >> 12 * i & 0xFFF for i in range(5))
         cycles, holes = cycles - form.moves + 1, holes - form.moves + 1
+        if "perimeter" not in form.needs:
+            perimeter = size * len(form.lattice.tiles[0]) - 2 * (size - 1 + cycles)
         keys = []
         for box in self._boxes(rows, reach):
             width, height = (side - form.lattice.margin for side in box)
-            shape = SweptShape(
-                form.lattice, size, cycles, holes, site_perimeter, width, height, True
-            )
+            shape = SweptShape(cycles, holes, perimeter, sites, width, height, True)
             keys.append((size, *(int(ways[name].value(shape)) for name in self.names)))
         return [(key, 1) for key in keys]
 
     def _boxes(self, rows: int, reach: int) -> Iterator[tuple[int, int]]:
         """The columns and rows of each whole shape that one swept shape stands for."""
         form = self.form
-        if not form.is_mirror:
+        if not form.is_side:
             rows = rows if form.moves == 1 else 2 * rows - 1 + form.centre
-            if rows >= self.least_rows:
+            if rows >= self.least_rows and form.across:
+                yield form.box(rows, self.width)
+            elif rows >= self.least_rows:
                 yield self.width, rows
                 if form.grid.pair.swaps and rows != self.width:
                     yield rows, self.width
-        elif "box" not in form.needs or form.grid.axis(form.move)[0]:
+        elif not form.is_upright:
             yield reach, reach
         else:
             across = 2 * reach + 2 - _phases(form, self.width).on_vertices
-            yield (across, rows) if form.grid.translations[0][0] else (rows, across)
+            if across <= rows or not self.only_tall:
+                yield form.box(across, rows)

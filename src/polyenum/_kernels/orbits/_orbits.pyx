@@ -14,7 +14,7 @@ from polyenum._kernels.common.dealer cimport Dealer
 from polyenum._kernels.orbits.canvas cimport Canvas, Extent, Place, hand_over
 from polyenum._kernels.orbits.group cimport learn_group
 from polyenum._kernels.orbits.search cimport (
-    CLOSED, MOST_SYMMETRIC, OrbitSearch, grow_from, last_root,
+    CLOSED, MOST_SYMMETRIC, Limits, OrbitSearch, grow_from, last_root,
 )
 
 
@@ -52,6 +52,21 @@ cdef class Walker:
         self.borrowed.append(extents)
         self.search.limited, self.search.limits.extents = True, <const Extent*>&extents[0, 0]
         self.search.limits.most_sides = sorted(most_sides)
+
+    def count_boxes(self, uint64_t[:, :, ::1] counts):
+        """Add each shape to `counts` by size, width and height. It must be kept in a box."""
+        cdef Limits* limits = &self.search.limits
+        if not (limits.extents != NULL and counts.shape[0] > self.search.order
+                and counts.shape[1] == counts.shape[2] == limits.most_sides[2] + 1):
+            raise ValueError("the counts belong to another box")
+        self.borrowed.append(counts)
+        limits.by_box = &counts[0, 0, 0]
+
+    def keep_outline(self, int perimeter, int site_perimeter):
+        """Cut the branches whose shapes all have more links to empty cells, or touch more."""
+        cdef Limits* limits = &self.search.limits
+        self.search.limited = limits.outlined = True
+        limits.most_perimeter, limits.most_site_perimeter = perimeter, site_perimeter
 
     def count_cycles(self, const uint8_t[:, ::1] joints, bint snakes, uint64_t[:, ::1] counts):
         """Add each shape to `counts` by size and cycles, and grow none that has no column there."""

@@ -11,8 +11,11 @@
 # grows, so a limit on them cuts branches. Cells meet at *joints*, and k cells at one make k - 1
 # joins. A joint is a pair of neighbours, or for sticks a vertex.
 #
-# Invariant: `role` is CLOSED for every orbit before the root and for every orbit that has been in
-# the queue of an ancestor.
+# An orbit that has had its turn is *refused*: it stays empty below the later children. So its cells
+# count for good in the site perimeter, and its sides against the shape in the perimeter.
+#
+# Invariant: `role` is not OPEN for any orbit before the root, nor for any that has been in the
+# queue of an ancestor.
 #
 # Cost: one visit to each connected set of orbits within the order and the limits, which is about
 # the square root of the fixed count for a group of two moves. Memory is six bytes an orbit.
@@ -26,10 +29,11 @@ from polyenum._kernels.orbits.group cimport MOST_GROUP, Group
 
 
 cdef enum:
-    MOST_SYMMETRIC = 80
+    MOST_SYMMETRIC = 250
     OPEN = 0
     CLOSED = 1
     PRESENT = 2
+    REFUSED = 3  # closed, and in no shape below this node; told apart only if perimeters matter
     ONE_JOIN = 840  # the two tiles or up to eight sticks at a joint share its joins evenly
 
 
@@ -42,8 +46,14 @@ cdef struct Limits:  # those that, once broken, stay broken
     uint64_t* by_cycles  # the counts by size and cycles
     int neighbours  # the first links of an orbit; the others are moves that leave its cell alone
     bint snakes  # no cell may have three neighbours
+    uint64_t* by_box  # the counts by size, width and height, or NULL
+    bint outlined  # a perimeter has a limit
+    int most_perimeter
+    int most_site_perimeter
     Extent[MOST_SYMMETRIC + 1] extent  # of the node's ancestor at each depth
     int[MOST_SYMMETRIC + 1] joins  # likewise
+    int[MOST_SYMMETRIC + 1] perimeter  # likewise, the part of it that refused orbits make
+    int[MOST_SYMMETRIC + 1] site_perimeter
 
 
 cdef struct OrbitSearch:
@@ -138,6 +148,30 @@ cdef inline bint forks(const OrbitSearch* search, int orbit, int new) noexcept n
     return found > 2
 
 
+cdef inline int sides_with(const OrbitSearch* search, int orbit, int role) noexcept nogil:
+    """The links from the cells of an orbit to those that have a role."""
+    cdef int k, found = 0
+    for k in range(orbit * search.degree, (orbit + 1) * search.degree):
+        found += search.role[search.links[k]] == role
+    return found * search.sizes[orbit]
+
+
+cdef inline bint refuse(OrbitSearch* search, int orbit, int depth) noexcept nogil:
+    """Leave an orbit out of the node at that depth for good. Return whether the node lives."""
+    cdef Limits* limits = &search.limits
+    search.role[orbit] = REFUSED
+    limits.perimeter[depth] += sides_with(search, orbit, PRESENT)
+    limits.site_perimeter[depth] += search.sizes[orbit]
+    return (limits.perimeter[depth] <= limits.most_perimeter
+            and limits.site_perimeter[depth] <= limits.most_site_perimeter)
+
+
+cdef inline void add_to_box(Limits* limits, int depth, int size) noexcept nogil:
+    cdef int sides = limits.most_sides[2] + 1
+    cdef const Extent* extent = &limits.extent[depth]
+    limits.by_box[(size * sides + side(extent, 0)) * sides + side(extent, 1)] += 1
+
+
 cdef inline bint within_limits(OrbitSearch* search, int orbit, int depth, int size,
                                int joined) noexcept nogil:
     """Whether the node may take an orbit, after which it has that depth, size and subgroup."""
@@ -145,6 +179,11 @@ cdef inline bint within_limits(OrbitSearch* search, int orbit, int depth, int si
     cdef int k
     if limits.extents != NULL and not fits_box(limits, orbit, depth):
         return False
+    if limits.outlined:
+        limits.perimeter[depth] = limits.perimeter[depth - 1] + sides_with(search, orbit, REFUSED)
+        limits.site_perimeter[depth] = limits.site_perimeter[depth - 1]
+        if limits.perimeter[depth] > limits.most_perimeter:
+            return False
     if limits.joints == NULL:
         return True
     limits.joins[depth] = limits.joins[depth - 1] + search.sizes[orbit] * new_joins(search, orbit)
@@ -194,6 +233,9 @@ cdef inline int grow(OrbitSearch* search, const Mode* mode, int depth, int size,
         return 0
     search.tried += end - first
     for i in range(first, end):
+        if Mode is Watched and search.limits.outlined and i > first:
+            if not refuse(search, search.queue[i - 1], depth - 1):
+                break
         orbit = search.queue[i]
         new_size = size + search.sizes[orbit]
         if new_size > search.order:
@@ -210,6 +252,8 @@ cdef inline int grow(OrbitSearch* search, const Mode* mode, int depth, int size,
             if Mode is Watched and search.limits.joints != NULL:
                 k = new_size * (search.limits.most_cycles + 1) + search.limits.cycles
                 search.limits.by_cycles[k] += 1
+            if Mode is Watched and search.limits.by_box != NULL:
+                add_to_box(&search.limits, depth, new_size)
             if Mode is Watched and new_size >= search.least_drawn:
                 offer(&search.canvas, search.taken, depth, new_size)
         if new_size + search.least_size > search.order:
@@ -224,6 +268,9 @@ cdef inline int grow(OrbitSearch* search, const Mode* mode, int depth, int size,
         search.role[orbit] = CLOSED
         for k in range(end, new_end):
             search.role[search.queue[k]] = OPEN
+    if Mode is Watched and search.limits.outlined:
+        for i in range(first, end):
+            search.role[search.queue[i]] = CLOSED
     return 0
 
 
@@ -240,7 +287,7 @@ cdef inline int grow_from(OrbitSearch* search, int root, int orbits) except -1 n
     cdef int orbit
     search.least_size = MOST_GROUP
     for orbit in range(orbits):
-        search.role[orbit] = CLOSED if orbit <= root else OPEN
+        search.role[orbit] = REFUSED if orbit < root else CLOSED if orbit == root else OPEN
         if orbit > root:
             search.least_size = min(search.least_size, search.sizes[orbit])
     search.queue[0], search.lift[root] = root, 0

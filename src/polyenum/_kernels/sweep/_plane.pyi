@@ -10,12 +10,17 @@ LEFT_WALL: int
 RIGHT_WALL: int
 FIRST_ROW: int
 MOST_FACES: int
+SIZE_LIMIT: int
+ROW_LIMIT: int
+NO_LIMIT: int
 
 def tree_bytes(phases: int, slots: int, rows: int) -> int | None: ...
 
 @final
 class Plane(Automaton):
-    def __new__(cls, order: int, rows: int, phases: Any, options: Mapping[str, int]) -> Self: ...
+    def __new__(
+        cls, order: int, rows: int, most_rows: int, phases: Any, options: Mapping[str, int]
+    ) -> Self: ...
     def grow_trees(
         self, phase: int, links: NDArray[np.int32], walls: NDArray[np.uint8]
     ) -> None: ...

@@ -15,11 +15,13 @@ part has Q components, the state carries:
     cycles          E - V + G Q                    above, 9 - 10 + 2 = 1 once ? is filled
     holes           G Q - Euler's characteristic   which is found from the corners that are touched
     site perimeter  the neighbourhoods that are touched, less V
+    perimeter       the sides of its cells, less two for each that is shared
 
 A finished shape is one component, not G, so its cycles and holes are G - 1 less than is carried.
 
 Invariant: no step lowers the cycles, and the holes fall only where two components that share a
-corner are joined. So a state can be dropped once it is too far past a limit on either.
+corner are joined. Either perimeter falls by at most the `slack` of each full slot. So a state can
+be dropped once it is too far past a limit on any of them.
 
 Cost: that of the bound (bridges.pxd and steiner.pxd), for each state that is new to a table.
 """
@@ -35,11 +37,11 @@ from polyenum._kernels.common.bits cimport (
 from polyenum._kernels.sweep._sweep cimport Automaton
 from polyenum._kernels.sweep.bridges cimport Bridges, climb, find_bridges
 from polyenum._kernels.sweep.labels cimport (
-    BOTTOM, CYCLES, FIELDS, FLAGS, HOLES, JOINED, LEFT, MASKS, OCCUPIED, ODD, ONCE, PHASE_AT,
-    PLANES, REACH, RIGHT, SITE_PERIMETER, TOUCHED, TWICE, WHOLE, KeyLayout, State, component,
-    count_components, first_of, from_key, join, layout_for, relabel, to_key,
+    BOTTOM, CYCLES, FIELDS, FLAGS, HOLES, JOINED, LEFT, MASKS, OCCUPIED, ODD, ONCE, PERIMETER,
+    PHASE_AT, PLANES, REACH, RIGHT, SITE_PERIMETER, TOUCHED, TWICE, WHOLE, KeyLayout, State,
+    component, count_components, first_of, from_key, join, layout_for, relabel, to_key,
 )
-from polyenum._kernels.sweep.limits cimport MOST_SIZE, MOST_WORDS, WINDOW
+from polyenum._kernels.sweep.limits cimport MOST_ROWS, MOST_SIZE, MOST_WORDS, WINDOW
 from polyenum._kernels.sweep.phase cimport (
     CORNERS, FACE_KINDS, FACES, MOST_PHASES, MOST_SLOTS, NEIGHBOURHOODS, Phase, Step,
 )
@@ -47,7 +49,14 @@ from polyenum._kernels.sweep.steiner cimport (
     FAR, AT_ONCE, WALL_SETS, Future, Costs, find_trees, scratch_size, trees_size,
 )
 
+
+cdef enum:
+    UNLIMITED = 1023  # above any perimeter or reach
+    NEVER = 255  # as a bound
+    CLASS_BITS = 12  # for each statistic in the class of a shape
+
 LEFT_WALL, RIGHT_WALL, FIRST_ROW, MOST_FACES = LEFT, RIGHT, BOTTOM, FACES
+SIZE_LIMIT, ROW_LIMIT, NO_LIMIT = MOST_SIZE, MOST_ROWS, UNLIMITED
 
 
 def tree_bytes(int phases, int slots, int rows):
@@ -64,10 +73,15 @@ cdef struct Options:
     int sides  # how many a cell has
     int pinch  # the most cells that it takes to join two which share a corner
     int most_cycles  # the limit, or -1 if states do not carry cycles
-    int most_holes  # likewise
-    bint site_perimeter  # whether states carry it
+    bint saturates  # whether more cycles count as that many, and do not end a state
+    int most_holes  # as `most_cycles`
+    int most_perimeter  # likewise
+    int most_site_perimeter  # likewise
+    int slack  # the most that the cells beside a full slot can take off either perimeter
+    bint straight  # whether cells are squares whose sides follow the rows and columns
     bint snakes  # whether to drop states in which a vertex has three neighbours
     bint reach  # whether states carry the rightmost column used, which gives a mirrored shape's box
+    int most_reach
 
 
 cdef inline uint64_t permuted(uint64_t faces, const uint8_t* places) noexcept nogil:
@@ -83,6 +97,11 @@ cdef inline int touch(State* state, const Step* step, int kind) noexcept nogil:
     cdef uint64_t new = step.touches[kind] & ~state.field[TOUCHED + kind]
     state.field[TOUCHED + kind] |= new
     return popcount(new) + popcount(new & step.doubles[kind])
+
+
+cdef inline int gained(uint64_t occupied, const uint64_t* gains) noexcept nogil:
+    return (popcount(occupied & gains[0]) + 2 * popcount(occupied & gains[1])
+            + 4 * popcount(occupied & gains[2]))
 
 
 cdef inline bint add_degrees(State* state, const Step* step, bint cells_are_edges) noexcept nogil:
@@ -104,7 +123,8 @@ cdef inline int free_ends(const State* state) noexcept nogil:
 
 @cython.final
 cdef class Plane(Automaton):
-    """Counts the shapes that `phases` describes. It may drop those with fewer than `rows` rows."""
+    """Counts the shapes that `phases` describes. It may drop those with fewer than `rows` rows,
+    and drops those with more than `most_rows` unless that is 0."""
 
     cdef Options options
     cdef KeyLayout layout
@@ -116,11 +136,11 @@ cdef class Plane(Automaton):
     cdef uint8_t* trees  # for each phase, Steiner trees for each vertex of its row and one more
     cdef list first_phases
 
-    def __cinit__(self, int order, int rows, phases, Options options):
-        if not (1 <= order <= MOST_SIZE and 0 <= rows <= MOST_SIZE and phases.slots <= MOST_SLOTS
+    def __cinit__(self, int order, int rows, int most_rows, phases, Options options):
+        if not (1 <= order <= MOST_SIZE and 0 <= rows <= MOST_ROWS and phases.slots <= MOST_SLOTS
                 and len(phases.tables) <= MOST_PHASES):
             raise ValueError("order or width out of range")
-        self.order, self.rows, self.options = order, rows, options
+        self.order, self.rows, self.most_rows, self.options = order, rows, most_rows, options
         self.slots = phases.slots
         self.positions, self.phase_count = len(phases.steps[0]), len(phases.tables)
         self.first_phases = phases.starts
@@ -151,7 +171,8 @@ cdef class Plane(Automaton):
         widths[TOUCHED + CORNERS], widths[TOUCHED + NEIGHBOURHOODS] = faces
         widths[CYCLES] = max(0, <object>self.options.most_cycles + moves - 1).bit_length()
         widths[HOLES] = 8 * (self.options.most_holes >= 0)
-        widths[SITE_PERIMETER] = 9 * self.options.site_perimeter
+        widths[SITE_PERIMETER] = 9 * (self.options.most_site_perimeter >= 0)
+        widths[PERIMETER] = 10 * (self.options.most_perimeter >= 0)
         widths[REACH] = 8 * self.options.reach
         self.layout = layout_for(widths)
         self.words = self.layout.words
@@ -208,7 +229,7 @@ cdef class Plane(Automaton):
         `merged` gets the slots of the component that the cell is now in."""
         cdef const Options* options = &self.options
         cdef uint64_t occupied = state.field[OCCUPIED]
-        cdef int i, excess = step.excess
+        cdef int i, excess
         if step.weight < 0:
             return False
         if options.snakes and not add_degrees(state, step, options.cells_are_edges):
@@ -218,21 +239,23 @@ cdef class Plane(Automaton):
         state.field[FLAGS] |= step.walls
         if options.reach:
             state.field[REACH] = max(state.field[REACH], <uint64_t>step.column)
-        if options.site_perimeter:
+        if options.most_site_perimeter >= 0:
             state.field[SITE_PERIMETER] += touch(state, step, NEIGHBOURHOODS) - step.weight
-        if options.most_cycles < 0 and options.most_holes < 0:
-            return True
-        for i in range(3):
-            excess += popcount(occupied & step.gains[i]) << i
+        if options.most_perimeter >= 0:
+            excess = step.side_excess + gained(occupied, step.side_gains)
+            state.field[PERIMETER] += (options.sides - 2) * step.weight - 2 * excess
         if options.most_holes >= 0:
+            excess = step.side_excess + gained(occupied, step.side_gains)
             state.field[HOLES] += (parts - excess + (options.sides - 2) * step.weight
                                    - touch(state, step, CORNERS))
             for i in range(6 if options.sides == 6 else 0):
                 state.field[HOLES] -= step.triangle_weights[i] * (
                     occupied & step.triangles[i] == 0)
         if options.most_cycles >= 0:
-            state.field[CYCLES] += parts + excess
-            return state.field[CYCLES] < <uint64_t>(options.most_cycles + options.moves)
+            state.field[CYCLES] += parts + step.excess + gained(occupied, step.gains)
+            if state.field[CYCLES] >= <uint64_t>(options.most_cycles + options.moves):
+                state.field[CYCLES] = options.most_cycles + options.moves - 1
+                return options.saturates
         return True
 
     cdef inline bint end_row(self, State* state) noexcept nogil:
@@ -323,9 +346,14 @@ cdef class Plane(Automaton):
         cdef const Step* step = &self.steps[number * self.positions + position]
         if phase.is_seam or slots == 0:
             return self.rough_bound(&state, row, needs)
+        cdef int slack = moves * options.slack * popcount(slots)
+        cdef int spare = options.most_perimeter + slack - <int>state.field[PERIMETER]
+        if (<int>state.field[REACH] > options.most_reach or spare < 0 <= options.most_perimeter
+                or 0 <= options.most_site_perimeter < <int>state.field[SITE_PERIMETER] - slack):
+            return NEVER
         find_bridges(&state, slots, step, options.pinch, &cells)
         if <int>state.field[HOLES] >= max(0, options.most_holes) + moves * (1 + cells.narrow):
-            return 255  # too many holes, even if each narrow gap takes one away
+            return NEVER  # too many holes, even if each narrow gap takes one away
         cdef int left = max(0, step.low[cells.slot[0]] - phase.wall + 1) * (flags & LEFT == 0)
         cdef int right = (flags & RIGHT == 0) * max(
             0, options.width - step.high[cells.slot[cells.count - 1]])
@@ -337,6 +365,11 @@ cdef class Plane(Automaton):
             left + joins > 0)
         if floor > room:
             return floor
+        cdef int runs = MOST_ROWS  # the new rows for which the perimeter has room
+        if options.straight and options.most_perimeter >= 0:
+            runs = spare // (2 * moves) - self.empty_columns(&cells, number, step, flags)
+            if runs < 0:
+                return NEVER
         # The row being filled is no longer needed once it has a cell.
         cdef int rows = self.rows - row - (state.field[OCCUPIED] & low_bits(
             step.vertex + options.cells_are_edges) != 0)
@@ -353,7 +386,23 @@ cdef class Plane(Automaton):
             costs.cost[i] = max(<uint8_t>floor, <uint8_t>(
                 (costs.cost[i] + joins << (moves - 1)) & -(<int8_t>i < <int8_t>rows)))
         memcpy(needs, &costs, WINDOW)
+        if rows > runs:
+            memset(needs, NEVER, min(<int>WINDOW, rows - runs))
         return floor
+
+    cdef inline int empty_columns(self, const Bridges* cells, int phase, const Step* step,
+                                  uint64_t flags) noexcept nogil:
+        """On a straight grid, how many must yet get a new run of cells, which has two ends."""
+        cdef int i, left, right, found = cells.bridges - cells.joins  # a gap weighs one more
+        for i in range(cells.count):  # and one more again, if the last cell filled is at its end
+            found -= cells.slot[i] + 1 == step.vertex and cells.worth[i] > 0
+        left, right = cells.slot[0], cells.slot[cells.count - 1]
+        left -= self.shifts[phase] * (left >= step.vertex)
+        right = self.options.width - 1 - right + self.shifts[phase] * (right >= step.vertex)
+        left, right = left * (flags & LEFT == 0), right * (flags & RIGHT == 0)
+        if self.options.moves > 1:  # an image may touch a wall, or pass a mirror's axis
+            return max(0, found) + min(left, right)
+        return max(0, found) + left + right
 
     cdef int rough_bound(self, const State* state, int row, uint8_t* needs) noexcept nogil:
         """The bound where columns tell nothing: at a half turn's centre, or with no slot to grow.
@@ -369,7 +418,7 @@ cdef class Plane(Automaton):
         return floor
 
     cdef int64_t ending(self, const uint64_t* key) noexcept nogil:
-        """A shape's class has 16 bits each for its cycles, holes, site perimeter and reach."""
+        """A shape's class holds its cycles, holes, site perimeter, reach and perimeter."""
         cdef State state
         cdef int64_t found = 0
         cdef int i
@@ -379,7 +428,7 @@ cdef class Plane(Automaton):
         if component(&state, first_of(state.field[OCCUPIED])) != state.field[OCCUPIED]:
             return -1
         for i in range(FIELDS - CYCLES):
-            found |= state.field[CYCLES + i] << 16 * i
+            found |= state.field[CYCLES + i] << CLASS_BITS * i
         return found
 
     cdef uint64_t untouched(self, int first, int end) noexcept nogil:

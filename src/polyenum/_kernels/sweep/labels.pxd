@@ -35,7 +35,8 @@ cdef enum:
     HOLES = CYCLES + 1
     SITE_PERIMETER = HOLES + 1
     REACH = SITE_PERIMETER + 1  # the last column that has been used
-    FIELDS = REACH + 1
+    PERIMETER = REACH + 1
+    FIELDS = PERIMETER + 1
     # The flags.
     LEFT = 1  # the left wall has been touched
     RIGHT = 2

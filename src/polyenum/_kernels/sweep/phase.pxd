@@ -41,12 +41,14 @@ cdef struct Step:
     int excess  # the edges less the vertices that filling adds, if every slot is empty
     int column  # the rightmost column that the cell lies in
     int vertex  # the number, in its row, of the cell or of a stick's later end
+    int side_excess  # as `excess`, and `side_gains` as `gains`, for the edges across a side
     # Masks of slots.
     uint64_t adds  # those that filling makes full
     uint64_t even  # those that the cell is joined to, if they are full
     uint64_t odd  # those that the cell's image is joined to
     uint64_t retires  # those that leave the frontier after this step
     uint64_t[3] gains  # a full slot in gains[i] adds 2**i to the excess
+    uint64_t[3] side_gains
     uint64_t[6] triangles  # for each corner of a hexagon, the decided cells that share it
     int[6] triangle_weights  # the corners of the whole shape that each of those stands for
     # Masks of open faces, for each kind.

@@ -12,7 +12,7 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
 from polyenum._kernels.common.bits cimport lower_bytes
-from polyenum._kernels.sweep.limits cimport MOST_SIZE
+from polyenum._kernels.sweep.limits cimport MOST_ROWS
 
 
 cdef enum:
@@ -114,7 +114,7 @@ cdef inline void open_links(Future* future, Costs* trees) noexcept nogil:
 cdef inline void write_rows(const Future* future, const Costs* costs, int p, int first_q,
                             uint8_t* table) noexcept nogil:
     """From its last fork, a tree needs at least a vertex for each row that it lacks."""
-    cdef Costs[MOST_SIZE + 2] by_row
+    cdef Costs[MOST_ROWS + 2] by_row
     cdef Costs best = uniform(FAR), one = uniform(1), zero = uniform(0)
     cdef int q, v, row
     for row in range(future.rows + 2):
