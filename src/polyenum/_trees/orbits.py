@@ -139,10 +139,9 @@ class OrbitTree:
             if nodes > COUNTED and order > 2 * step:
                 break
             earlier = max(nodes, 1)
-        most = [
-            (self.order - order) // step * math.log(max(1, nodes / earlier)) + math.log1p(nodes)
-        ]
-        # Limits that the first levels do not feel: each orbit of the box or the outline is a choice.
+        steps = (self.order - order) // step
+        most = [math.log1p(nodes) + steps * math.log(max(1, nodes / earlier))]
+        # The first levels feel no limit. Each orbit of a box or an outline is at most one choice.
         if self.box:
             most.append(0.62 * math.prod(self.box) * self.lattice.classes / len(self.moves))
         if self.outline:

@@ -31,8 +31,9 @@ def _strides(grid: Grid) -> dict[str, int]:
 
     corners = [corner for cell in grid.period for corner in grid.corners(cell)]
     middles = [[(a[0] + b[0], a[1] + b[1]) for a, b in sides(corner)] for corner in corners]
-    # Only gaps that join by sides keep in the cells that join by corners.
-    rings = corners if grid.lattice.joins_by_sides else sum(map(sides, corners), [])
+    rings = corners
+    if not grid.lattice.joins_by_sides:  # then a shape would slip through a corner of its ring
+        rings = [pair for corner in corners for pair in sides(corner)]
     return {
         name: scale * max(abs(a[0] - b[0]) + abs(a[1] - b[1]) for x in near for a in x for b in x)
         for name, scale, near in (("perimeter", 1, middles), ("site_perimeter", 2, rings))
