@@ -32,7 +32,7 @@ def peakmem_count_40_two_workers():
     time_count_40_two_workers()
 
 
-@benchmark(at_most=40, once=True)
+@benchmark(at_most=22, once=True)
 def time_count_40_in_100_mb():
     assert pe.count(40, workers=2, max_memory=GB // 10, **TRANSFER) == FREE_40
 

@@ -3,6 +3,9 @@
 A bound that is too high loses shapes silently. Run with `-s` to see how often each is exact.
 """
 
+import itertools
+import random
+
 import pytest
 
 from polyenum._counting.transfer import AUTOMATA, MOST_ORDER, SquareStrip
@@ -86,3 +89,72 @@ def test_the_worked_examples_of_the_manual(form, width, start, rows, bound, cost
     graph = graph_of(form, width)
     place = len(rows), after_rows(graph, graph.starts[start][0], rows)
     assert (graph.bounds[place], graph.costs[place]) == (bound, cost)
+
+
+def spanning_tree(cells, forced=None):
+    """By Kruskal's method, from the gap before cell `forced`. A cell is its column and label."""
+    labels = [label for _, label in cells]
+    gaps = {i: cells[i][0] - cells[i - 1][0] - 1 for i in range(1, len(cells))}
+    total = 0
+    for i in sorted(gaps, key=lambda i: (i != forced, gaps[i])):
+        a, b = labels[i - 1 : i + 1]
+        total += gaps[i] * (a != b or i == forced)
+        labels = [a if label == b else label for label in labels]
+    return total
+
+
+def bound_of_the_manual(frontier, row, width, untouched, rows):
+    """Tries each p, q and choice of walls. The frontier gives each column's label and row."""
+    cells = [(column, label) for column, (label, _) in sorted(frontier.items())]
+    columns = [column for column, _ in cells]
+    heights = [frontier[column][1] == row for column in columns]
+    tree = spanning_tree(cells)
+    wastes = [spanning_tree(cells, i) - tree for i in range(len(cells))]
+    extras = []
+    for p, q in itertools.combinations_with_replacement(range(len(cells)), 2):
+        waste = sum(wastes[p + 1 : q + 1]) + max(0, q - p - 1)
+        short = rows - (heights[p] + heights[q] + columns[q] - columns[p]) // 2
+        sides = {  # for each wall: its distance, the cell's height, and the columns passed over
+            0: (columns[p], heights[p], columns[p] - columns[0]),
+            width - 1: (width - 1 - columns[q], heights[q], columns[-1] - columns[q]),
+        }
+        for count in range(len(untouched) + 1):
+            for served in itertools.combinations([sides[wall] for wall in untouched], count):
+                first = short - sum(far for far, _, _ in served)
+                second = min([short, *((rows - up - far + 1) // 2 for far, up, _ in served)])
+                extras.append(max(first, second) + waste + sum(side[2] for side in served))
+    walls = sum(min(abs(column - wall) for column in columns) for wall in untouched)
+    return tree + walls + max(0, min(extras))
+
+
+@pytest.mark.parametrize("width", [10, 22, 38, 40, 58, 60, MOST_ORDER])
+@pytest.mark.parametrize("seed", range(4))
+def test_wide_strips_have_the_bound_of_the_manual(width, seed):
+    """They are too wide to search, and have longer keys. The walk keeps its own frontier."""
+    chance, automaton = random.Random(seed), SquareStrip("fixed", MOST_ORDER, width).automaton()
+    key, _ = automaton.starts()[0]
+    frontier, untouched, checked = {}, {0, width - 1}, 0
+    for row, position in itertools.product(range(12), range(automaton.positions)):
+        _, needs, successors = automaton.describe(position, key)
+        if frontier and chance.random() < 8 / width:
+            done, checked = chance.randrange(width + 1), checked + 1
+            assert needs[done] == bound_of_the_manual(frontier, row, width, untouched, width - done)
+        column = 2 * position + (row > 0)
+        wanted = 0.2 + 0.1 * seed if frontier else 1
+        wanted *= seed == 3 or 1 < column < width - 2
+        if not successors:
+            break
+        key, cells = successors[-(chance.random() < wanted)]
+        if cells:
+            below = {frontier[c][0] for c in (column - 1, column + 1) if c in frontier}
+            label = row, column
+            frontier = {c: (label if old in below else old, r) for c, (old, r) in frontier.items()}
+            frontier[column] = label, row
+            untouched -= {column}
+        frontier.pop(column - 1, None)
+        if position + 1 == automaton.positions:
+            frontier.pop(column + 1, None)
+            if row:  # each row but the first is odd, since an odd row is mirrored when it ends
+                frontier = {width - 1 - c: cell for c, cell in frontier.items()}
+                untouched = {width - 1 - wall for wall in untouched}
+    assert checked

@@ -12,20 +12,24 @@ for those with at least `rows` rows. docs/transfer-matrix.md argues each.
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from polyenum._kernels.common.bits cimport bit, low_bits
-from polyenum._kernels.sweep._sweep cimport Automaton
-from polyenum._kernels.sweep.bound cimport Survey, paid_among, paid_rows, survey, write_needs
+from polyenum._kernels.sweep._sweep cimport Automaton, Key, Query
+from polyenum._kernels.sweep.bound cimport (
+    Lanes, Survey, begin_survey, extra_cells, put_in_lane, survey,
+)
 from polyenum._kernels.sweep.frontier cimport (
-    BOTH_WALLS, COMMON_FLAGS, LEFT_WALL, ODD_ROW, RIGHT_WALL, SLOTS, Frontier, Packing, component,
-    fold, from_key, is_one_component, link, mirror_image, packing_for, slide, to_key, vacate,
+    BOTH_WALLS, COMMON_FLAGS, LEFT_WALL, ODD_ROW, RIGHT_WALL, SLOTS, Frontier, Packing, fold,
+    from_key, is_alone, is_one_component, join_next, mirror_image, packing_for, slide, to_key,
+    vacate,
 )
 from polyenum._kernels.sweep.half_turn cimport (
     join_images, link_images, lives_on_opposite, middle_row, middle_zigzag, palindrome,
 )
-from polyenum._kernels.sweep.limits cimport MOST_SIZE
+from polyenum._kernels.sweep.limits cimport BATCH, MOST_SIZE, WINDOW
+from polyenum._kernels.sweep.state_table cimport Bounds
 
 from itertools import combinations
 
@@ -43,19 +47,17 @@ cdef struct Gaps:  # the columns that a state must still cross
     int right
 
 
-cdef inline int parity_of(const Frontier* state) noexcept nogil:
-    return (state.flags & ODD_ROW) != 0
+cdef inline int parity_of(uint32_t flags) noexcept nogil:
+    return (flags & ODD_ROW) != 0
 
 
-cdef inline bint retire(Frontier* state, uint64_t cell, uint64_t own) noexcept nogil:
-    """Take a cell, whose component is `own`, off the frontier. Return whether the state lives."""
-    if own == cell and not (state.through and lives_on_opposite(state, cell)):
-        return False
+cdef inline bint retire(Frontier* state, uint64_t cell) noexcept nogil:
+    """Take any cell in a slot off the frontier. Return whether the state lives."""
+    cdef bint lives = not is_alone(state, cell)
+    if state.through and not lives:
+        lives = lives_on_opposite(state, cell)
     vacate(state, cell)
-    state.through &= ~cell
-    if own & ~cell:
-        link(state, own ^ cell)
-    return True
+    return lives
 
 
 cdef list subsets(int places, int most):
@@ -92,13 +94,13 @@ cdef class Fixed(Automaton):
     def starts(self):
         return [self.start(Frontier(0, 0, 0, 0, flags), 0) for flags in (0, ODD_ROW)]
 
-    cdef int cost(self, const Frontier* state, int column) noexcept nogil:
+    cdef int cost(self, uint32_t flags, int column) noexcept nogil:
         """The cells of the whole shape that one in this column stands for, or -1 if none may."""
         return self.weight
 
     cdef bint end_row(self, Frontier* state) noexcept nogil:
         """Make a finished row the row before. Return whether the state lives."""
-        cdef int parity = parity_of(state)
+        cdef int parity = parity_of(state.flags)
         if self.width % 2:
             fold(state, self.positions - parity)
             self.turn_row(state)
@@ -110,71 +112,98 @@ cdef class Fixed(Automaton):
 
     @cython.final
     cdef inline void turn_row(self, Frontier* state) noexcept nogil:
-        if parity_of(state):
+        if parity_of(state.flags):
             slide(state)
         state.flags ^= ODD_ROW
 
-    cdef bint successors(self, int position, const uint64_t* key, uint64_t* keys,
-                         int* weights) noexcept nogil:
-        cdef Frontier[2] states
-        cdef Frontier* empty = &states[0]
-        cdef Frontier* filled = &states[1]
-        empty[0] = filled[0] = from_key(key, self.packing)
-        cdef int i, column = 2 * position + parity_of(empty)
-        cdef int walls = (column == 0) * LEFT_WALL | (column == self.width - 1) * RIGHT_WALL
-        cdef uint64_t cell = bit(position), own = component(empty, position)
-        cdef uint64_t other = component(empty, position + 1), joined = own | other | cell
-        weights[0], weights[1] = 0, self.cost(filled, column) if column < self.width else -1
-        if filled.through:
-            joined = join_images(filled, own, other, joined)
-            walls = BOTH_WALLS if walls else 0  # the image touches the other
-        link(filled, joined)
-        filled.flags |= walls
-        if filled.flags // AXIS_COLUMN == <unsigned int>column + 1:
-            filled.flags |= AXIS_TOUCHED
-        if not retire(empty, cell, own):
-            weights[0] = -1
-        for i in range(2):
-            if position + 1 == self.positions and weights[i] >= 0:
-                # In an even row of an even strip, the row before had one cell more.
-                if not (retire(&states[i], 2 * cell, component(&states[i], position + 1))
-                        and states[i].occupied and self.end_row(&states[i])):
-                    weights[i] = -1
-            to_key(&states[i], self.packing, keys + i * self.words)
-        return (own == 0 and weights[1] == self.weight and position + 1 < self.positions
-                and position > 0)
+    cdef void all_successors(self, int position, const Key* states, int count,
+                             uint64_t* keys, int* weights, bint* alike) noexcept nogil:
+        cdef Packing packing = self.packing
+        cdef Frontier empty, filled
+        cdef uint64_t cell = bit(position)
+        cdef uint32_t[2] walls = [self.walls_at(2 * position), self.walls_at(2 * position + 1)]
+        cdef int i, cost, column, width = self.width, weight = self.weight
+        cdef bint inner = 0 < position < self.positions - 1
+        for i in range(count):
+            empty = filled = from_key(states[i], packing)
+            column = 2 * position + parity_of(empty.flags)
+            cost = 1 if weight == 1 else self.cost(empty.flags, column)
+            alike[i] = (empty.occupied & cell == 0) & (cost == weight) & inner
+            weights[2 * i + 1] = cost | -(column >= width)
+            filled.flags |= walls[column & 1]
+            if weight > 1 and filled.flags // AXIS_COLUMN == <unsigned int>column + 1:
+                filled.flags |= AXIS_TOUCHED
+            if packing.through:
+                join_images(&filled, position)
+            else:
+                join_next(&filled, cell)
+            weights[2 * i] = retire(&empty, cell) - 1
+            to_key(&empty, packing, keys + 2 * i * packing.words)
+            to_key(&filled, packing, keys + (2 * i + 1) * packing.words)
+        for i in range(2 * count if position + 1 == self.positions else 0):
+            if weights[i] >= 0 and not self.finish_row(keys + i * packing.words):
+                weights[i] = -1
 
     @cython.final
-    cdef inline Gaps gaps(self, const Frontier* state, int position, uint64_t unbroken,
-                          Survey* cells) noexcept nogil:
-        survey(state, parity_of(state), position, unbroken, cells)
-        return Gaps(
-            cells.bridges, 0 if state.flags & LEFT_WALL else cells.column[0],
-            0 if state.flags & RIGHT_WALL else self.width - 1 - cells.column[cells.count - 1])
+    cdef inline uint32_t walls_at(self, int column) noexcept nogil:
+        cdef uint32_t walls = (column == 0) * LEFT_WALL | (column == self.width - 1) * RIGHT_WALL
+        return BOTH_WALLS if walls and self.packing.through else walls  # an image touches the other
 
-    cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
-                   uint8_t* needs) noexcept nogil:
+    @cython.final
+    cdef inline bint finish_row(self, uint64_t* key) noexcept nogil:
         cdef Frontier state = from_key(key, self.packing)
-        cdef Survey cells
-        if state.occupied == 0:
-            memset(needs, 0, count)
-            return 0
-        cdef Gaps gaps = self.gaps(&state, position, 0, &cells)
-        cdef int i, base = gaps.bridges + gaps.left + gaps.right, rows = self.rows - row
-        cdef int floor = base if self.weight == 1 else self.weigh(&state, position, gaps, 0, 0)
-        if floor > room:
-            return floor
-        cdef uint64_t paid = paid_rows(&cells, gaps.left, gaps.right, rows + 1)
-        if self.weight == 1:
-            write_needs(base, paid, rows, needs)
-        for i in range(count if self.weight > 1 else 0):
-            needs[i] = min(255, self.weigh(&state, position, gaps, paid, rows - i))
-        return floor
+        # In an even row of an even strip, the row before had one cell more.
+        if not (retire(&state, bit(self.positions)) and state.occupied and self.end_row(&state)):
+            return False
+        to_key(&state, self.packing, key)
+        return True
 
-    cdef int weigh(self, const Frontier* state, int position, Gaps gaps, uint64_t paid,
-                   int rows) noexcept nogil:
-        """The least that the cells still needed for so many rows weigh."""
-        return self.weight * (gaps.bridges + gaps.left + gaps.right + paid_among(paid, rows))
+    @cython.final
+    cdef void survey_all(self, int position, const Query* queries, int states,
+                         Survey* cells) noexcept nogil:
+        cdef Packing packing = self.packing
+        cdef Frontier state
+        cdef int lane
+        begin_survey(cells, packing.slots, position)
+        for lane in range(states):
+            state = from_key(queries[lane].key, packing)
+            if packing.through:
+                cells.unbroken[lane] = link_images(&state)
+            put_in_lane(cells, lane, &state, packing.slots)
+        survey(cells, self.width)
+
+    cdef void all_bounds(self, int position, const Query* queries, int states, int row,
+                         int count) noexcept nogil:
+        cdef Lanes[WINDOW + 1] extra  # for one more row than is needed, and then each fewer
+        cdef Survey cells
+        cdef Bounds* found
+        cdef Gaps gaps
+        cdef uint32_t flags
+        cdef int i, lane, base, rows = self.rows - row
+        self.survey_all(position, queries, states, &cells)
+        for i in range(self.weight == 1, count + 1):
+            extra_cells(&cells, cells.left, cells.right, rows + 1 - i, extra[i])
+        for lane in range(states if self.weight == 1 else 0):
+            found = queries[lane].bounds
+            base = cells.bridges[lane] + cells.left[lane] + cells.right[lane]
+            found.floor, found.first_row = base, row
+            for i in range(count):
+                found.needs[i] = base + extra[i + 1][lane]
+        for lane in range(states if self.weight > 1 else 0):
+            found, flags = queries[lane].bounds, from_key(queries[lane].key, self.packing).flags
+            gaps = Gaps(cells.bridges[lane], cells.left[lane], cells.right[lane])
+            found.floor = min(255, self.weigh(flags, position, gaps, 0, 0, 0))
+            if found.floor <= queries[lane].room:
+                found.first_row = row
+                for i in range(count):
+                    found.needs[i] = min(255, self.weigh(
+                        flags, position, gaps, rows - i, extra[i + 1][lane], extra[i][lane]))
+
+    cdef int weigh(self, uint32_t flags, int position, Gaps gaps, int rows, int extra,
+                   int extra_higher) noexcept nogil:
+        """The least that the cells still needed for so many rows weigh. They are the base and
+        `extra` more, or `extra_higher` more if they climb one row further."""
+        return self.weight * (gaps.bridges + gaps.left + gaps.right + extra)
 
     cdef int64_t ending(self, const uint64_t* key) noexcept nogil:
         cdef Frontier state = from_key(key, self.packing)
@@ -201,8 +230,8 @@ cdef class AxisMirror(Fixed):
         return [self.start(Frontier(0, 0, 0, 0, (column + 1) * AXIS_COLUMN | column % 2 * ODD_ROW),
                            0) for column in range(self.width)]
 
-    cdef int cost(self, const Frontier* state, int column) noexcept nogil:
-        cdef int axis = <int>(state.flags // AXIS_COLUMN) - 1
+    cdef int cost(self, uint32_t flags, int column) noexcept nogil:
+        cdef int axis = <int>(flags // AXIS_COLUMN) - 1
         return 2 if column > axis else 1 if column == axis else -1
 
     cdef bint end_row(self, Frontier* state) noexcept nogil:
@@ -215,11 +244,11 @@ cdef class AxisMirror(Fixed):
         state.flags &= AXIS_TOUCHED - 1
         return Fixed.end_row(self, state)
 
-    cdef int weigh(self, const Frontier* state, int position, Gaps gaps, uint64_t paid,
-                   int rows) noexcept nogil:
+    cdef int weigh(self, uint32_t flags, int position, Gaps gaps, int rows, int extra,
+                   int extra_higher) noexcept nogil:
         # The axis has one cell in each column up to its own, and all lie left of the frontier.
-        cdef int ahead = state.flags // AXIS_COLUMN, cells = gaps.left + paid_among(paid, rows)
-        ahead -= 0 < ahead <= 2 * position + parity_of(state)
+        cdef int ahead = flags // AXIS_COLUMN, cells = gaps.left + extra
+        ahead -= 0 < ahead <= 2 * position + parity_of(flags)
         return 2 * (gaps.bridges + gaps.right + cells) - min(cells, ahead)
 
 
@@ -230,24 +259,24 @@ cdef class TallDiagonalMirror(Fixed):
     def __init__(self, int order, int width):
         self.shape(order, width, width, 2, False, COMMON_FLAGS)
 
-    cdef int cost(self, const Frontier* state, int column) noexcept nogil:
+    cdef int cost(self, uint32_t flags, int column) noexcept nogil:
         return 2 if column else 1
 
     cdef bint end_row(self, Frontier* state) noexcept nogil:
         self.turn_row(state)
         return True
 
-    cdef int weigh(self, const Frontier* state, int position, Gaps gaps, uint64_t paid,
-                   int rows) noexcept nogil:
+    cdef int weigh(self, uint32_t flags, int position, Gaps gaps, int rows, int extra,
+                   int extra_higher) noexcept nogil:
         # The axis has a cell in every other row. Two more rows cost at least one more cell, so
         # they cannot make a completion lighter.
         cdef int height, spare, least = 255, off_axis = gaps.bridges + gaps.right
-        cdef int before = 1 if parity_of(state) else 2 if position else 0  # rows before the next
+        cdef int before = 1 if parity_of(flags) else 2 if position else 0  # rows before the next
         off_axis += max(0, gaps.left - 1)
         for height in range(rows, rows + 2):
-            spare = (gaps.left > 0) + paid_among(paid, height)
+            spare = (gaps.left > 0) + (extra if height == rows else extra_higher)
             least = min(least, spare + max(0, spare - max(0, height + 1 - before) // 2))
-        return 2 * off_axis + (least if paid_among(paid, rows) else min(gaps.left, 1))
+        return 2 * off_axis + (least if extra else min(gaps.left, 1))
 
 
 @cython.final
@@ -302,21 +331,21 @@ cdef class HalfTurn(Fixed):
                 found.append(self.start(state, (<object>cells).bit_count()))
         return found
 
-    cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
-                   uint8_t* needs) noexcept nogil:
+    cdef void all_bounds(self, int position, const Query* queries, int states, int row,
+                         int count) noexcept nogil:
         # Either wall will do, since the image touches the other.
-        cdef Frontier state = from_key(key, self.packing)
+        cdef Lanes touched, by_left, by_right
         cdef Survey cells
-        cdef uint64_t unbroken = link_images(&state)
-        cdef Gaps gaps = self.gaps(&state, position, unbroken, &cells)
-        cdef int i, rows = self.rows - row, floor = 2 * (gaps.bridges + min(gaps.left, gaps.right))
-        if floor > room:
-            return floor
-        cdef uint64_t by_left = paid_rows(&cells, gaps.left, 0, rows), by_right = by_left
-        if gaps.left or gaps.right:
-            by_right = paid_rows(&cells, 0, gaps.right, rows)
+        cdef int i, lane
+        self.survey_all(position, queries, states, &cells)
+        memset(touched, 0, BATCH)
+        for lane in range(states):
+            queries[lane].bounds.first_row = row
+            queries[lane].bounds.floor = 2 * (
+                cells.bridges[lane] + min(cells.left[lane], cells.right[lane]))
         for i in range(count):
-            needs[i] = min(255, 2 * (gaps.bridges + min(
-                gaps.left + paid_among(by_left, rows - i),
-                gaps.right + paid_among(by_right, rows - i))))
-        return floor
+            extra_cells(&cells, cells.left, touched, self.rows - row - i, by_left)
+            extra_cells(&cells, touched, cells.right, self.rows - row - i, by_right)
+            for lane in range(states):
+                queries[lane].bounds.needs[i] = 2 * (cells.bridges[lane] + min(
+                    cells.left[lane] + by_left[lane], cells.right[lane] + by_right[lane]))

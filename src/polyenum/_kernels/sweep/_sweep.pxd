@@ -12,6 +12,17 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from polyenum._kernels.sweep.state_table cimport Bounds
+
+
+ctypedef const uint64_t* Key
+
+
+cdef struct Query:  # for a state's bounds
+    Key key
+    Bounds* bounds
+    int room
+
 
 cdef class Automaton:
     cdef readonly int order  # the most cells in a shape
@@ -31,6 +42,15 @@ cdef class Automaton:
     # `row` + i rows are done.
     cdef int bound(self, int position, const uint64_t* key, int room, int row, int count,
                    uint8_t* needs) noexcept nogil
+
+    # The sweep asks for those two things for at most BATCH states at once. By default these methods
+    # call the ones above for each state. An automaton that has a faster way replaces them instead.
+    cdef void all_successors(self, int position, const Key* states, int count,
+                             uint64_t* keys, int* weights, bint* alike) noexcept nogil
+
+    # Set each state's floor. If its needs are written, set its first row too.
+    cdef void all_bounds(self, int position, const Query* queries, int states, int row,
+                         int count) noexcept nogil
 
     # For a state between two rows, return -1 unless its cells are a whole shape. If they are,
     # return the shape's class: a number from 0 up, by which the sweep tallies it.

@@ -28,13 +28,17 @@ from libc.string cimport memcpy, memset
 from polyenum._kernels.common.bits cimport is_set
 from polyenum._kernels.common.budget cimport Budget, release
 from polyenum._kernels.common.constants cimport MEMORY, STOP, WORK
-from polyenum._kernels.sweep.counters cimport DIGIT_BITS, MOST_DIGITS
-from polyenum._kernels.sweep.limits cimport MOST_SIZE, MOST_WORDS, WINDOW
-from polyenum._kernels.sweep.parcel cimport PARCEL_FIELDS, Bucket, Parcel, write_entry
+from polyenum._kernels.sweep.counters cimport BLOCK, DIGIT_BITS, MOST_DIGITS
+from polyenum._kernels.sweep.limits cimport MOST_WORDS, WINDOW
+from polyenum._kernels.sweep.parcel cimport PARCEL_FIELDS, Bucket, Parcel, pack, write_entry
 from polyenum._kernels.sweep.shard cimport Run, run_shard
-from polyenum._kernels.sweep.state_table cimport NO_ROW, Table, free_table, key_of
+from polyenum._kernels.sweep.state_table cimport NO_ROW, Bounds, Table, free_table, key_of
 
 import threading
+
+
+cdef enum:
+    LARGE_PARCEL = 1 << 16  # bytes from which a copy is worth giving up the interpreter's lock
 
 
 cdef class Automaton:
@@ -49,6 +53,22 @@ cdef class Automaton:
                    uint8_t* needs) noexcept nogil:
         memset(needs, 0, count)
         return 0
+
+    cdef void all_successors(self, int position, const Key* states, int count,
+                             uint64_t* keys, int* weights, bint* alike) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            alike[i] = self.successors(position, states[i], keys + 2 * i * self.words,
+                                       weights + 2 * i)
+
+    cdef void all_bounds(self, int position, const Query* queries, int states, int row,
+                         int count) noexcept nogil:
+        cdef Query query
+        for query in queries[:states]:
+            query.bounds.floor = min(255, self.bound(
+                position, query.key, query.room, row, count, query.bounds.needs))
+            if query.bounds.floor <= query.room:
+                query.bounds.first_row = row
 
     cdef int64_t ending(self, const uint64_t* key) noexcept nogil:
         return -1
@@ -65,20 +85,26 @@ cdef class Automaton:
         rows, and the key and weight of each successor."""
         cdef uint64_t[MOST_WORDS] own
         cdef uint64_t[2 * MOST_WORDS] keys
-        cdef uint8_t[MOST_SIZE + WINDOW] needs
+        cdef Bounds found
+        cdef Query query = Query(&own[0], &found, 1000)
         cdef int[2] weights
-        cdef int i, row
+        cdef bint alike
+        cdef int i, row, count
         if not 0 <= position < self.positions:
             raise ValueError("position out of range")
         for i in range(self.words):
             own[i] = key[i]
+        needs = []
         for row in range(0, self.rows + 1, WINDOW):
-            self.bound(position, own, 1000, row, min(<int>WINDOW, self.rows + 1 - row), &needs[row])
-        self.successors(position, own, keys, weights)
+            count = min(<int>WINDOW, self.rows + 1 - row)
+            memset(found.needs, 255, WINDOW)
+            self.all_bounds(position, &query, 1, row, count)
+            needs += [found.needs[i] for i in range(count)]
+        self.all_successors(position, &query.key, 1, keys, weights, &alike)
         following = [(tuple([keys[i * self.words + j] for j in range(self.words)]), weights[i])
                      for i in range(2) if weights[i] >= 0]
         ends = self.ending(own) if position == 0 else -1
-        return ends, [needs[row] for row in range(self.rows + 1)], following
+        return ends, needs, following
 
 
 @cython.final
@@ -184,23 +210,19 @@ cdef class _Call:
     cdef bytes parcel(self, int first, int count):
         """Empty some buckets into a parcel, or give no bytes if they hold nothing."""
         cdef Bucket* buckets = self.run.buckets + first
-        cdef uint64_t offset = 8 * (PARCEL_FIELDS + count + 1), size = 0
-        cdef uint64_t[PARCEL_FIELDS] fields = [self.run.digits, count]
+        cdef size_t size = 0
         cdef int i
         for i in range(count):
             size += buckets[i].used
         if size == 0:
             return b""
-        cdef bytes parcel = PyBytes_FromStringAndSize(NULL, offset + size + 8)
+        cdef bytes parcel = PyBytes_FromStringAndSize(NULL, 8 * (PARCEL_FIELDS + count + 2) + size)
         cdef char* data = PyBytes_AsString(parcel)
-        memcpy(data, fields, sizeof(fields))
-        for i in range(count + 1):
-            memcpy(data + 8 * (PARCEL_FIELDS + i), &offset, 8)
-            if i < count and buckets[i].used:
-                memcpy(data + offset, buckets[i].block.data, buckets[i].used)
-                offset += buckets[i].used
-                release(&self.run.budget, &buckets[i].block)
-        memset(data + offset, 0, 8)
+        if size < LARGE_PARCEL:
+            pack(&self.run.budget, buckets, count, self.run.digits, data)
+        else:
+            with nogil:
+                pack(&self.run.budget, buckets, count, self.run.digits, data)
         return parcel
 
     cdef dict totals(self, int sizes):
@@ -219,7 +241,7 @@ def first_parcel(Automaton automaton not None):
     """The front before the first row, for one shard."""
     cdef _Call own = _Call()
     cdef uint64_t[MOST_WORDS] words
-    cdef uint64_t one = 1
+    cdef uint64_t[BLOCK] one = [1, 0, 0, 0]
     cdef int i
     own.open([], 1, 1, 1)
     own.run.budget.limit = <size_t>-1
@@ -227,7 +249,7 @@ def first_parcel(Automaton automaton not None):
         for i in range(automaton.words):
             words[i] = key[i]
         if size <= automaton.order and not write_entry(
-                &own.run.budget, own.run.buckets, words, automaton.words, size, 1, &one, 1):
+                &own.run.budget, own.run.buckets, words, automaton.words, size, 1, one, 1):
             raise MemoryError()
     return own.parcel(0, 1)
 

@@ -5,149 +5,198 @@
 # Rows that are still needed cost more only if those bridges and staircases cannot climb them.
 #
 # The cells yet to be added form connected *pieces*. The one that climbs highest hangs from frontier
-# cells p <= q, and may also run out to either wall. With x cells more than the base, it climbs at
-# most x + level rows, where the *level* depends on p, q and the walls. If the piece runs to a wall,
-# each extra cell lets it branch off the bridge later, which raises its level by one, up to a limit.
+# cells p <= q, and may also run out to either wall. The rows that it climbs for free are a term for
+# p and a term for q, less the waste between them. So one scan of the slots finds the best p and q.
 #
-# Cost: the base is linear in the frontier's cells, and the rows are quadratic.
+# One state's brackets would mispredict every branch. So BATCH states are scanned side by side, each
+# in a *lane* of byte arrays, and a compiler turns each loop over lanes into vector code. A *mask*
+# is 255 for true and 0 for false. Here slot j has column 2 j, or 2 j + 1 once it is decided.
+#
+# Invariant: a sum is at most the rows, the width and twice the slots together, which fits a byte.
+#
+# Cost: the slots times the deepest nesting for the base, and the slots for each number of rows.
 
-from libc.stdint cimport int8_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
 
-from polyenum._kernels.common.bits cimport bit, low_bits, lowest_bit, popcount
-from polyenum._kernels.sweep.frontier cimport SLOTS, Frontier
-from polyenum._kernels.sweep.limits cimport WINDOW
+from polyenum._kernels.sweep.frontier cimport LEFT_WALL, ODD_ROW, RIGHT_WALL, SLOTS, Frontier
+from polyenum._kernels.sweep.limits cimport BATCH
 
 
 cdef enum:
-    ROWS = 63  # further rows count as free
-    LEVELS = 128
-    NEVER = 127
+    FIELD_BYTES = SLOTS >> 3
+    NO_SLOT = 255
+
+ctypedef uint8_t[BATCH] Lanes
 
 
-cdef struct Survey:
-    int count  # of occupied slots
-    int bridges  # the columns in a cheapest set of gaps that joins the components
-    int[SLOTS] column
-    int[SLOTS] height  # 1 in the row being filled, 0 in the row before
-    int[SLOTS] waste  # at least what it costs to insist on bridging the gap before this cell
+cdef struct Survey:  # of a batch of frontiers
+    int slots
+    int position  # the slots before it are decided
+    Lanes[FIELD_BYTES] occupied_bits
+    Lanes[FIELD_BYTES] earlier_bits
+    Lanes[FIELD_BYTES] later_bits
+    Lanes flags
+    Lanes unbroken  # the slot that ends a cycle with no open gap, or NO_SLOT
+    # `survey` finds the rest.
+    Lanes bridges  # the columns in a cheapest set of gaps that joins the components
+    Lanes left  # the columns to that wall, or 0 once it is touched
+    Lanes right
+    Lanes first  # the columns of the outermost cells
+    Lanes last
+    Lanes[SLOTS] occupied  # a mask
+    Lanes[SLOTS] closes  # a mask: a cycle ends at this cell
+    Lanes[SLOTS] gap  # the width of the one before this cell
+    Lanes[SLOTS] depth  # the brackets over that gap
+    Lanes[SLOTS] waste  # at least what it costs to insist on bridging it
 
 
-cdef inline void survey(const Frontier* state, int parity, int filled, uint64_t unbroken,
-                        Survey* found) noexcept nogil:
-    """Between two consecutive cells of a component, the gaps that are not under an inner bracket
-    form a cycle, and the largest of them stays open, unless the cycle ends at `unbroken`."""
-    cdef int[SLOTS] largest, second, place
-    cdef int slot, gap, top, runner_up, at, closes, opens, i = 0, depth = 0, total = 0
-    cdef uint64_t rest = state.occupied
-    largest[0] = second[0] = place[0] = 0
-    while rest:
-        slot = lowest_bit(rest)
-        rest &= rest - 1
-        found.height[i] = slot < filled
-        found.column[i] = 2 * slot + parity - (slot >= filled)
-        found.waste[i] = 0
-        gap = found.column[i] - found.column[i - 1] - 1 if i else 0
-        total += gap
-        top, at = max(largest[depth], gap), i if gap >= largest[depth] else place[depth]
-        runner_up = max(second[depth], min(largest[depth], gap))
-        largest[depth], second[depth], place[depth] = top, runner_up, at
-        # Masks stand in for branches, which the brackets would mispredict.
-        closes, opens = -<int>((state.earlier & ~unbroken) >> slot & 1), state.later >> slot & 1
-        total -= top & closes
-        found.waste[at & closes] = top - runner_up  # the first cell has no gap, so it is a spare
-        depth += opens - <int>(state.earlier >> slot & 1)
-        largest[depth] &= opens - 1
-        second[depth] &= opens - 1
-        i += 1
-    found.count, found.bridges = i, total
+cdef inline uint8_t lesser(uint8_t a, uint8_t b) noexcept nogil:
+    return a if a < b else b
 
 
-cdef struct Climbs:
-    int floor  # the level that is there with no extra cell
-    int top  # the greatest level of any climb
-    int latest  # a climb with a greater delay gains none of the rows wanted
-    int8_t[LEVELS] delay  # a climb with this greatest level has level k after k + delay extras
+cdef inline uint8_t greater(uint8_t a, uint8_t b) noexcept nogil:
+    return a if a > b else b
 
 
-cdef inline void add_climb(Climbs* climbs, int level, int delay) noexcept nogil:
-    level = max(level, 0)
-    climbs.top = max(climbs.top, level)
-    climbs.delay[level] = min(climbs.delay[level], delay)
+cdef inline uint8_t excess(uint8_t a, uint8_t b) noexcept nogil:
+    """a - b, or 0 if that is negative."""
+    return greater(a, b) - b
 
 
-cdef inline void add_climbs(Climbs* climbs, const Survey* cells, int first, int last, int step,
-                            int wall, int other_wall) noexcept nogil:
-    """The pieces that run out to the wall beside cell `first`, hanging from p and q beyond it."""
-    cdef int q, waste, level, delay, p = first
-    while p != last + step:
-        q, waste = p, 0
-        delay = step * (cells.column[p] - cells.column[first]) - cells.height[p] - wall
-        if delay > climbs.latest:
-            return
-        while delay + 2 * waste <= climbs.latest:
-            level = step * (cells.column[q] - cells.column[p]) + cells.height[p] + cells.height[q]
-            level = (level >> 1) - waste + wall
-            add_climb(climbs, level, delay + 2 * waste)
-            if other_wall:
-                add_climb(climbs, level + other_wall,
-                          delay + 2 * (waste + step * (cells.column[last] - cells.column[q])))
-            if q == last:
-                break
-            # The piece also pays for the column of each frontier cell that it passes over.
-            waste += cells.waste[max(q, q + step)] + (q != p)
-            q += step
-        p += step
+cdef inline uint8_t same(uint8_t a, uint8_t b) noexcept nogil:
+    return 255 if a == b else 0
 
 
-cdef inline int highest_level(const Survey* cells, int level) noexcept nogil:
-    """Of the pieces that serve no wall. The best p for each q is carried along."""
-    cdef int q, best = cells.height[0] - cells.column[0]
-    for q in range(1, cells.count):
-        best -= 2 * cells.waste[q]
-        level = max(level, (best + cells.column[q] + cells.height[q]) >> 1, cells.height[q])
-        best = max(best - 2, cells.height[q] - cells.column[q])
-    return level
+cdef inline uint8_t has(uint8_t bits, uint8_t one) noexcept nogil:
+    return same(bits & one, one)
 
 
-cdef inline uint64_t paid_rows(const Survey* cells, int left, int right,
-                               int rows) noexcept nogil:
-    """A bit for each of the next `rows` rows that costs a cell beyond the base. `left` and `right`
-    are the distances to the walls, or 0 once touched."""
-    cdef Climbs climbs
-    cdef int level, delay = NEVER
-    climbs.floor = max(cells.height[0] + left, cells.height[cells.count - 1] + right)
-    if climbs.floor < rows:
-        climbs.floor = highest_level(cells, climbs.floor)
-    climbs.top, climbs.latest = 0, rows - 2 * (climbs.floor + 1)
-    if climbs.floor < rows and (left or right):
-        memset(climbs.delay, NEVER, LEVELS)
-        if left:
-            add_climbs(&climbs, cells, 0, cells.count - 1, 1, left, right)
-        if right:
-            add_climbs(&climbs, cells, cells.count - 1, 0, -1, right, left)
-    cdef uint64_t free_rows = low_bits(climbs.floor)
-    for level in range(climbs.top, climbs.floor, -1):
-        delay = min(delay, climbs.delay[level])
-        if 2 * level + delay <= ROWS:
-            free_rows |= bit(2 * level + delay - 1)
-    return ~free_rows & low_bits(ROWS)
+cdef inline void begin_survey(Survey* cells, int slots, int position) noexcept nogil:
+    """Put an empty frontier in each lane."""
+    cdef int i, lane
+    cells.slots, cells.position = slots, position
+    for i in range((slots + 7) >> 3):
+        for lane in range(BATCH):
+            cells.occupied_bits[i][lane] = cells.earlier_bits[i][lane] = 0
+            cells.later_bits[i][lane] = 0
+    for lane in range(BATCH):
+        cells.flags[lane], cells.unbroken[lane] = 0, NO_SLOT
 
 
-cdef inline int paid_among(uint64_t paid, int rows) noexcept nogil:
-    """The cells beyond the base that so many rows cost."""
-    return popcount(paid & (bit(max(0, min(rows, ROWS))) - 1))
-
-
-cdef inline void write_needs(int base, uint64_t paid, int rows, uint8_t* needs) noexcept nogil:
-    """The bound for `rows` rows, then one fewer, and so on for a whole window."""
-    cdef uint64_t[2] words
-    cdef uint64_t ones = 0x0101010101010101ULL, drops
+cdef inline void put_in_lane(Survey* cells, int lane, const Frontier* state,
+                             int slots) noexcept nogil:
     cdef int i
-    for i in range(2):
-        # Spread the bits of the last eight rows over bytes, last row first, and sum them up.
-        drops = (paid << (8 - rows) if rows < 8 else paid >> min(rows - 8, 63)) & 255
-        drops = (drops * 0x8040201008040201ULL >> 7 & ones) * ones << 8
-        words[i] = (base + paid_among(paid, rows)) * ones - drops
-        rows = max(0, rows - 8)
-    memcpy(needs, words, WINDOW)
+    for i in range(FIELD_BYTES):
+        if 8 * i < slots:
+            cells.occupied_bits[i][lane] = <uint8_t>(state.occupied >> 8 * i)
+            cells.earlier_bits[i][lane] = <uint8_t>(state.earlier >> 8 * i)
+            cells.later_bits[i][lane] = <uint8_t>(state.later >> 8 * i)
+    cells.flags[lane] = <uint8_t>state.flags
+
+
+cdef inline int find_gaps(Survey* cells) noexcept nogil:
+    """Measure the gaps as if all were bridged. Return the greatest depth of any."""
+    cdef Lanes depth, deepest, begun
+    cdef uint8_t one, column, occupied, closes, gap, most = 0
+    cdef int slot, lane
+    for lane in range(BATCH):
+        depth[lane] = deepest[lane] = begun[lane] = 0
+        cells.bridges[lane] = cells.first[lane] = cells.last[lane] = 0
+    for slot in range(cells.slots):
+        one, column = 1 << (slot & 7), 2 * slot + (slot < cells.position)
+        for lane in range(BATCH):
+            occupied = has(cells.occupied_bits[slot >> 3][lane], one)
+            closes = has(cells.earlier_bits[slot >> 3][lane], one)
+            gap = <uint8_t>(column - 1 - cells.last[lane]) & occupied & begun[lane]
+            cells.occupied[slot][lane], cells.closes[slot][lane] = occupied, closes
+            cells.gap[slot][lane], cells.depth[slot][lane] = gap, depth[lane]
+            cells.waste[slot][lane] = 0
+            cells.bridges[lane] += gap
+            cells.first[lane] |= column & occupied & ~begun[lane]
+            cells.last[lane] = greater(cells.last[lane], column & occupied)
+            begun[lane] |= occupied
+            depth[lane] += closes - has(cells.later_bits[slot >> 3][lane], one)  # a mask is also -1
+            deepest[lane] = greater(deepest[lane], depth[lane])
+    for lane in range(BATCH):
+        most = greater(most, deepest[lane])
+    return most
+
+
+cdef inline void open_cycles(Survey* cells, uint8_t depth) noexcept nogil:
+    """Between two consecutive cells of a component, the gaps that are not under an inner bracket
+    form a cycle, and the largest of them stays open. Do that for the cycles at one depth."""
+    cdef Lanes[SLOTS] before  # the largest of the cycle's earlier gaps
+    cdef Lanes largest
+    cdef uint8_t here, ends, top
+    cdef int slot, lane
+    memset(largest, 0, BATCH)
+    for slot in range(1, cells.slots):
+        for lane in range(BATCH):
+            here = same(cells.depth[slot][lane], depth)
+            ends = here & cells.closes[slot][lane]
+            top = greater(largest[lane], here & cells.gap[slot][lane])
+            before[slot][lane], largest[lane] = largest[lane], top & ~ends
+            cells.bridges[lane] -= top & ends & ~same(cells.unbroken[lane], slot)
+    for slot in range(cells.slots - 1, 0, -1):
+        for lane in range(BATCH):
+            here = same(cells.depth[slot][lane], depth)
+            ends = here & cells.closes[slot][lane]
+            top = largest[lane] & ~ends | same(cells.unbroken[lane], slot) & ends
+            cells.waste[slot][lane] |= here & excess(cells.gap[slot][lane],
+                                                     greater(before[slot][lane], top))
+            largest[lane] = greater(top, here & cells.gap[slot][lane])
+
+
+cdef inline void survey(Survey* cells, uint8_t width) noexcept nogil:
+    """Find the base, and what `extra_cells` needs."""
+    cdef uint8_t flags, odd, empty
+    cdef int lane, depth
+    for depth in range(find_gaps(cells)):
+        open_cycles(cells, depth + 1)
+    for lane in range(BATCH):
+        flags, empty = cells.flags[lane], same(cells.last[lane], 0) & ~cells.occupied[0][lane]
+        odd = has(flags, ODD_ROW) & 1
+        cells.left[lane] = (cells.first[lane] + odd - 1) & ~(has(flags, LEFT_WALL) | empty)
+        cells.right[lane] = (width - odd - cells.last[lane]) & ~(has(flags, RIGHT_WALL) | empty)
+
+
+cdef inline uint8_t by_walls(uint8_t near, uint8_t both, uint8_t limit,
+                             uint8_t detour) noexcept nogil:
+    """The rows that a piece gains by serving one wall, or both. The second costs it a detour."""
+    return greater(lesser(near, limit), lesser(both, excess(limit, detour)))
+
+
+cdef inline void extra_cells(const Survey* cells, const uint8_t* left, const uint8_t* right,
+                             uint8_t rows, uint8_t* found) noexcept nogil:
+    """The cells beyond the base that so many rows cost, with walls at these distances."""
+    cdef Lanes to_left, to_right, left_limit, right_limit, free
+    cdef Lanes span  # the most rows that a piece from some p to this slot climbs over its gaps
+    cdef Lanes rise  # the same, with what its p lets it gain by serving the right wall
+    cdef uint8_t height, column, beyond, occupied, begun, both, spanned, risen, gain
+    cdef uint8_t across = rows + 2 * cells.slots
+    cdef int slot, lane
+    for lane in range(BATCH):
+        to_left[lane], to_right[lane] = left[lane], right[lane]
+        left_limit[lane] = <uint8_t>(rows + left[lane] + cells.first[lane]) >> 1
+        right_limit[lane] = <uint8_t>(across + right[lane] - cells.last[lane]) >> 1
+        span[lane] = rise[lane] = free[lane] = 0
+    for slot in range(cells.slots):
+        height = slot < cells.position
+        column, beyond = 2 * slot + height, cells.slots - slot
+        for lane in range(BATCH):
+            occupied, both = cells.occupied[slot][lane], to_left[lane] + to_right[lane]
+            spanned = excess(span[lane], cells.waste[slot][lane])
+            risen = excess(rise[lane], cells.waste[slot][lane])
+            gain = by_walls(to_left[lane] + height, both + height, excess(left_limit[lane], slot),
+                            cells.last[lane] - column)
+            free[lane] = greater(free[lane], occupied & (spanned + gain))
+            gain = occupied & by_walls(to_right[lane], both, excess(right_limit[lane], beyond),
+                                       column - cells.first[lane])
+            free[lane] = greater(free[lane], occupied & (greater(risen, gain) + height))
+            # A piece pays for the column of each cell that it passes over, or it starts there.
+            begun = same(greater(cells.first[lane], column), column) & 1
+            span[lane] = excess(spanned, occupied & 1) + begun
+            rise[lane] = greater(excess(risen, occupied & 1), gain) + begun
+    for lane in range(BATCH):
+        found[lane] = excess(rows, free[lane])

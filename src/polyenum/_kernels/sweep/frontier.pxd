@@ -35,12 +35,13 @@ cdef struct Packing:  # of a frontier into a key, whose lowest bits are always `
     int slots
     int words  # 1, 2 or 4
     int flags_at  # the flags fill the top of the first word
+    bint through  # whether it has that field
 
 
 cdef inline Packing packing_for(int slots, bint through, int flags) noexcept nogil:
     cdef int room = 64 - flags
     return Packing(slots, 1 if (3 + through) * slots <= room else 2 if 2 * slots <= room else 4,
-                   room)
+                   room, through)
 
 
 cdef inline void to_key(const Frontier* state, Packing packing, uint64_t* key) noexcept nogil:
@@ -97,10 +98,62 @@ cdef inline void link(Frontier* state, uint64_t cells) noexcept nogil:
     state.later = state.later & ~cells | cells ^ bit(highest_bit(cells))
 
 
-cdef inline void vacate(Frontier* state, uint64_t cells) noexcept nogil:
-    state.occupied &= ~cells
-    state.earlier &= ~cells
-    state.later &= ~cells
+cdef inline uint64_t first_outside(uint64_t cells, uint64_t opening,
+                                   uint64_t closing) noexcept nogil:
+    """The lowest of some cells that is in no pair of brackets among them, or 0 if there are none.
+    Brackets seldom nest, so the loop is seldom entered."""
+    cdef uint64_t cell = cells & (~cells + 1)
+    cdef int depth = 0
+    while depth | cell & opening:
+        depth += (cell & opening != 0) - (cell & closing != 0)
+        cells ^= cell
+        cell = cells & (~cells + 1)
+    return cell
+
+
+cdef inline uint64_t last_outside(uint64_t cells, uint64_t opening,
+                                  uint64_t closing) noexcept nogil:
+    """Likewise the highest."""
+    cdef uint64_t cell = cells & bit(highest_bit(cells | 1))
+    cdef int depth = 0
+    while depth | cell & closing:
+        depth += (cell & closing != 0) - (cell & opening != 0)
+        cells ^= cell
+        cell = cells & bit(highest_bit(cells | 1))
+    return cell
+
+
+cdef inline void join_next(Frontier* state, uint64_t cell) noexcept nogil:
+    """Fill a slot, and join it to any cell in the next."""
+    cdef uint64_t opening = state.later & ~state.earlier, closing = state.earlier & ~state.later
+    cdef uint64_t beside = state.occupied & 2 * cell
+    # If one component lies under a bracket of the other, its far end is an end no more.
+    cdef uint64_t right = beside & ~state.earlier & state.later << 1
+    cdef uint64_t left = cell & ~state.later & state.earlier >> 1
+    if right & opening:
+        right = first_outside((opening | closing) & ~(2 * beside - 1), opening, closing)
+    if left & closing:
+        left = last_outside((opening | closing) & (cell - 1), opening, closing)
+    state.occupied |= cell
+    state.earlier |= left | beside
+    state.later |= right | beside >> 1
+
+
+cdef inline void vacate(Frontier* state, uint64_t cell) noexcept nogil:
+    """Empty a slot. If its cell was an end of a component, the next cell of that is the end now."""
+    cdef uint64_t opening = state.later & ~state.earlier, closing = state.earlier & ~state.later
+    cdef uint64_t linked = state.earlier | state.later
+    cdef uint64_t after = linked & ~(2 * (cell & opening) - 1)
+    cdef uint64_t before = linked & (cell - 1) & -<uint64_t>(cell & closing != 0)
+    state.occupied &= ~cell
+    state.earlier &= ~(cell | first_outside(after, opening, closing))
+    state.later &= ~(cell | last_outside(before, opening, closing))
+    state.through &= ~cell
+
+
+cdef inline bint is_alone(const Frontier* state, uint64_t cell) noexcept nogil:
+    """Whether a slot holds the only cell of a component."""
+    return cell & state.occupied & ~(state.earlier | state.later) != 0
 
 
 cdef inline bint is_one_component(const Frontier* state) noexcept nogil:

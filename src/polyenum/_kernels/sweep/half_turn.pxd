@@ -10,6 +10,7 @@
 from libc.stdint cimport uint64_t
 
 from polyenum._kernels.common.bits cimport bit, highest_bit, low_bits, lowest_bit
+from polyenum._kernels.sweep.bound cimport NO_SLOT
 from polyenum._kernels.sweep.frontier cimport SLOTS, Frontier, component, link, reversed_cells
 
 
@@ -34,10 +35,10 @@ cdef inline uint64_t images(const Frontier* state, uint64_t cells) noexcept nogi
     return found
 
 
-cdef inline uint64_t join_images(Frontier* state, uint64_t a, uint64_t b,
-                                 uint64_t joined) noexcept nogil:
-    """Components a and b become `joined`, so their images meet too. Return the whole of it."""
-    cdef uint64_t opposite
+cdef inline void join_images(Frontier* state, int slot) noexcept nogil:
+    """Fill a slot, and join it to any cell in the next. The images of the two meet as well."""
+    cdef uint64_t a = component(state, slot), b = component(state, slot + 1)
+    cdef uint64_t opposite, joined = a | b | bit(slot)
     if a != b and a & state.through and b & state.through:
         opposite = images(state, a | b)
         if opposite & (a | b):
@@ -46,7 +47,7 @@ cdef inline uint64_t join_images(Frontier* state, uint64_t a, uint64_t b,
             link(state, opposite)
     if (a | b) & state.through:
         state.through |= joined
-    return joined
+    link(state, joined)
 
 
 cdef inline bint lives_on_opposite(Frontier* state, uint64_t cell) noexcept nogil:
@@ -56,17 +57,17 @@ cdef inline bint lives_on_opposite(Frontier* state, uint64_t cell) noexcept nogi
     return opposite != 0 and opposite != cell and state.through != 0
 
 
-cdef inline uint64_t link_images(Frontier* state) noexcept nogil:
+cdef inline int link_images(Frontier* state) noexcept nogil:
     """Link each through component to its image, for the bound: a bridge to one serves both.
 
-    But an innermost pair must really meet, or the shape would be two pieces. Return the cell at
-    which that pair's link ends.
+    But an innermost pair must really meet, or the shape would be two pieces. Return the slot at
+    which that pair's link ends, or NO_SLOT.
     """
     cdef uint64_t[SLOTS] through
     cdef int i, count = list_through(state, through)
     for i in range(count // 2):
         link(state, through[i] | through[count - 1 - i])
-    return 0 if count % 2 else bit(lowest_bit(through[count // 2]))
+    return NO_SLOT if count % 2 else lowest_bit(through[count // 2])
 
 
 cdef inline uint64_t palindrome(uint64_t half, int length) noexcept nogil:

@@ -10,11 +10,11 @@
 # layout, or of an automaton's keys, needs a new version of the task kind.
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from polyenum._kernels.common.bits cimport highest_bit, low_bits
-from polyenum._kernels.common.budget cimport Block, Budget, reserve
-from polyenum._kernels.sweep.counters cimport DIGIT_BITS
+from polyenum._kernels.common.budget cimport Block, Budget, release, reserve
+from polyenum._kernels.sweep.counters cimport BLOCK, DIGIT_BITS
 
 
 cdef enum:
@@ -55,42 +55,76 @@ cdef inline const uint8_t* read_entry(const uint8_t* at, int words, int digits,
     return entry.digits + entry.length * digits * entry.width
 
 
+cdef inline void copy_key(void* target, const void* source, int words) noexcept nogil:
+    memcpy(target, source, sizeof(uint64_t))
+    if words > 1:
+        memcpy(target, source, words * sizeof(uint64_t))
+
+
+cdef inline uint64_t digit_of(const Entry* entry, int index) noexcept nogil:
+    cdef uint64_t word
+    memcpy(&word, entry.digits + index * entry.width, sizeof(word))
+    return word & ~<uint64_t>0 >> (64 - 8 * entry.width)
+
+
 cdef inline uint64_t add_entry(const Entry* entry, int digits, uint64_t* target,
                                int target_digits) noexcept nogil:
     """Add its counters to some that have as many digits or more. Return the OR of the sums."""
-    cdef uint64_t word, seen = 0, mask = low_bits(8 * entry.width)
-    cdef int i, place
-    for i in range(entry.length * digits):
-        memcpy(&word, entry.digits + i * entry.width, sizeof(word))
-        word, place = word & mask, i
-        if digits != target_digits:
-            place = i // digits * target_digits + i % digits
-            target[place + 1] += word >> DIGIT_BITS
-            seen |= target[place + 1]
-            word &= low_bits(DIGIT_BITS)
-        target[place] += word
-        seen |= target[place]
+    cdef uint64_t word, seen = 0
+    cdef int i, block, place, count = entry.length * digits
+    if digits == target_digits:
+        for block in range((count + BLOCK - 1) // BLOCK):  # for the reason in `add_run`
+            for i in range(BLOCK):
+                place = BLOCK * block + i
+                target[place] += digit_of(entry, min(place, count - 1)) & -<uint64_t>(place < count)
+                seen |= target[place]
+        return seen
+    for i in range(count):
+        word, place = digit_of(entry, i), i // digits * target_digits + i % digits
+        target[place] += word & low_bits(DIGIT_BITS)
+        target[place + 1] += word >> DIGIT_BITS
+        seen |= target[place] | target[place + 1]
     return seen
 
 
 cdef inline bint write_entry(Budget* budget, Bucket* bucket, const uint64_t* key, int words,
                              int most, int length, const uint64_t* counters,
                              int digits) noexcept nogil:
-    cdef size_t end = bucket.used + (words + length * digits + 2) * sizeof(uint64_t)
+    """Zeros must fill the last block of the counters."""
+    cdef size_t end = bucket.used + (words + length * digits + BLOCK) * sizeof(uint64_t)
     cdef uint64_t seen = 1
-    cdef int i
+    cdef int i, block, blocks = (length * digits + BLOCK - 1) // BLOCK
     if end > bucket.block.size and not reserve(budget, &bucket.block, end + end // 2 + 512):
         return False
     cdef uint8_t* at = <uint8_t*>bucket.block.data + bucket.used
-    for i in range(words):
-        memcpy(at + i * sizeof(uint64_t), key + i, sizeof(uint64_t))
+    copy_key(at, key, words)
     at += words * sizeof(uint64_t)
-    for i in range(length * digits):
-        seen |= counters[i]
+    for block in range(blocks):
+        for i in range(BLOCK):
+            seen |= counters[BLOCK * block + i]
     cdef int width = highest_bit(seen) // 8 + 1
     at[0], at[1], at[2] = most, length, width
-    for i in range(length * digits):
-        memcpy(at + ENTRY_FIELDS + i * width, counters + i, sizeof(uint64_t))
+    at += ENTRY_FIELDS
+    for block in range(blocks):
+        for i in range(BLOCK):
+            memcpy(at, counters + BLOCK * block + i, sizeof(uint64_t))
+            at += width
     bucket.used += words * sizeof(uint64_t) + ENTRY_FIELDS + length * digits * width
     bucket.entries += 1
     return True
+
+
+cdef inline void pack(Budget* budget, Bucket* buckets, int count, int digits,
+                      char* parcel) noexcept nogil:
+    """Empty a bucket for each shard into a parcel."""
+    cdef uint64_t[PARCEL_FIELDS] fields = [digits, count]
+    cdef uint64_t offset = 8 * (PARCEL_FIELDS + count + 1)
+    cdef int i
+    memcpy(parcel, fields, sizeof(fields))
+    for i in range(count + 1):
+        memcpy(parcel + 8 * (PARCEL_FIELDS + i), &offset, 8)
+        if i < count and buckets[i].used:
+            memcpy(parcel + offset, buckets[i].block.data, buckets[i].used)
+            offset += buckets[i].used
+            release(budget, &buckets[i].block)
+    memset(parcel + offset, 0, 8)

@@ -7,27 +7,26 @@
 # Invariant: `front.live` is in the order of the numbers, and `front.counters` in the same order.
 #
 # Cost: a visit to a live state is two masked additions if its table was kept, and otherwise also
-# the automaton's successors and bounds, which take several times as long.
+# the automaton's successors and bounds, which take about twice as long again.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from polyenum._kernels.common.bits cimport is_set, lowest_bit, prefetch
 from polyenum._kernels.common.budget cimport Block, Budget, renew, reserve
-from polyenum._kernels.sweep._sweep cimport Automaton
+from polyenum._kernels.sweep._sweep cimport Automaton, Key, Query
 from polyenum._kernels.sweep.counters cimport BLOCK, add_run, carry
-from polyenum._kernels.sweep.limits cimport MOST_WEIGHT, MOST_WORDS, WINDOW
+from polyenum._kernels.sweep.limits cimport BATCH, MOST_WEIGHT, MOST_WORDS, WINDOW
 from polyenum._kernels.sweep.parcel cimport (
-    Bucket, Entry, Parcel, add_entry, read_entry, shard_start, write_entry,
+    Bucket, Entry, Parcel, add_entry, copy_key, read_entry, shard_start, write_entry,
 )
 from polyenum._kernels.sweep.state_table cimport (
-    DEAD, NO_ROW, UNKNOWN, WEIGHT_BITS, Bounds, Edges, Table, key_hash, key_of, make_room,
-    number_of, slot_of,
+    DEAD, NO_ROW, UNKNOWN, WEIGHT_BITS, Bounds, Edges, Table, key_hash, key_of, look_up,
+    make_room, number_of, rule_out,
 )
 
 
 cdef enum:
-    BATCH = 32  # keys that are looked up together, so that their cache misses overlap
     UNREACHED = 255  # as a least size
     NO_SIZE = -1  # as a largest size
 
@@ -75,66 +74,50 @@ cdef struct Run:
     Block totals  # by class, size and digit, the sums of the low and the high halves
 
 
-cdef inline void look_up(Table* table, const uint64_t* keys, int count, int words,
-                         uint32_t* numbers) noexcept nogil:
-    """Find the numbers of at most BATCH keys in a table, and add the keys that are new."""
-    cdef uint32_t[BATCH] hashes
-    cdef int i
-    for i in range(count):
-        hashes[i] = key_hash(keys + i * words, words)
-        prefetch(slot_of(table, hashes[i]))
-    for i in range(count):
-        prefetch(key_of(table, slot_of(table, hashes[i])[0], words))
-    if words == 1:  # the compiler makes a loop of its own for the common case
-        for i in range(count):
-            numbers[i] = number_of(table, keys + i, hashes[i], 1)
-    else:
-        for i in range(count):
-            numbers[i] = number_of(table, keys + i * words, hashes[i], words)
-
-
 cdef inline bint expand(Run* run, Automaton automaton, int position, Table* source,
                         Table* target) noexcept nogil:
     """Work out the successors of the live states that have none yet."""
-    cdef uint64_t[(BATCH + 1) * MOST_WORDS] keys
-    cdef uint32_t[BATCH + 1] found
-    cdef int[BATCH] weights
+    cdef Key[BATCH] states
+    cdef uint64_t[2 * BATCH * MOST_WORDS] keys
+    cdef int[2 * BATCH] weights
+    cdef uint8_t[2 * BATCH] alive
+    cdef uint32_t[2 * BATCH] found
     cdef bint[BATCH] alike
-    cdef uint64_t* key
-    cdef uint32_t own
     cdef const Live* live = <Live*>run.front.live.data
+    cdef const Bounds* known = <Bounds*>source.bounds.data
+    cdef Bounds* bounds
     cdef Edges* edges = <Edges*>source.edges.data
-    cdef size_t i, start = 0, count = 0
-    cdef int j, k, batch, alive, weight, words = automaton.words
+    cdef size_t i, j, k, own, batch, living, start = 0, count = 0
+    cdef int words = automaton.words
     if not renew(&run.budget, &run.numbers, (run.front.count + 1) * sizeof(uint32_t)):
         return False
     cdef uint32_t* numbers = <uint32_t*>run.numbers.data
     for i in range(run.front.count):
-        numbers[count] = live[i].number
-        count += edges[live[i].number].to[0] == UNKNOWN
+        numbers[count] = own = live[i].number
+        count += edges[own].to[0] == UNKNOWN
     if not make_room(run.table_budget, target, count + count // 2, words):
         return False
     while start < count:
-        batch, alive = min(<size_t>BATCH // 2, count - start), 0
+        batch, living = min(<size_t>BATCH, count - start), 0
         if is_set(run.stop) or not make_room(run.table_budget, target, 2 * batch, words):
             return False
         for j in range(batch):
-            key = &keys[alive * words]
-            alike[j] = automaton.successors(position, key_of(source, numbers[start + j], words),
-                                            key, &weights[2 * j])
-            for k in range(words):  # a dead successor's key is not looked up
-                key[k] = key[k + words * (weights[2 * j] < 0)]
-            alive += (weights[2 * j] >= 0) + (weights[2 * j + 1] >= 0)
-        look_up(target, keys, alive, words, found)
-        alive = 0
+            states[j] = key_of(source, numbers[start + j], words)
+        automaton.all_successors(position, states, batch, keys, weights, alike)
+        for j in range(batch):
+            for k in range(2):
+                alive[living] = 2 * j + k
+                living += weights[2 * j + k] >= 0
+        memset(found, 0, sizeof(found))
+        look_up(target, keys, alive, living, words, found)
+        bounds = <Bounds*>target.bounds.data
         for j in range(batch):
             own = numbers[start + j]
-            if alike[j] and (<Bounds*>target.bounds.data)[found[alive]].first_row == NO_ROW:
-                (<Bounds*>target.bounds.data)[found[alive]] = (<Bounds*>source.bounds.data)[own]
             for k in range(2):
-                weight = weights[2 * j + k]
-                edges[own].to[k] = (found[alive] << WEIGHT_BITS | weight) & -(weight >= 0)
-                alive += weight >= 0
+                edges[own].to[k] = found[2 * j + k] << WEIGHT_BITS | max(0, weights[2 * j + k])
+            # Bounds that no successor inherits go to the dead state, which saves a branch.
+            bounds[found[2 * j] & -(alike[j] & (known[own].first_row != NO_ROW))] = known[own]
+        rule_out(bounds + DEAD)
         start += batch
     return True
 
@@ -161,23 +144,48 @@ cdef inline uint64_t reached_among(const uint8_t* least) noexcept nogil:
     return reached
 
 
-cdef inline int cells_needed(Run* run, Automaton automaton, const Table* table, size_t number,
-                             int position, int row, int room) noexcept nogil:
-    """The bound of a state, or a lesser one that is still more than `room`."""
-    cdef Bounds* bounds = <Bounds*>table.bounds.data + number
+cdef inline bint is_known(const Bounds* bounds, int row, int room) noexcept nogil:
+    """Whether the window has the row, or the floor will do. A bound only falls from row to row."""
+    return ((<unsigned int>(row - bounds.first_row) < WINDOW) | (bounds.floor > room)
+            | (row > bounds.first_row) & (bounds.needs[WINDOW - 1] == bounds.floor))
+
+
+cdef inline int cells_needed(const Bounds* bounds, int row) noexcept nogil:
+    """For known bounds. Outside the window it is the floor, which is the byte after it."""
     cdef unsigned int index = row - bounds.first_row
-    if index < WINDOW:
-        return bounds.needs[index]
-    if row > bounds.first_row and bounds.needs[WINDOW - 1] == bounds.floor:
-        return bounds.floor  # a bound only falls from row to row
-    if bounds.floor <= room:
-        bounds.floor = min(255, automaton.bound(
-            position, key_of(table, number, automaton.words), room, row,
-            min(run.window, automaton.rows + 1 - row), bounds.needs))
-    if bounds.floor > room:
-        return bounds.floor
-    bounds.first_row = row
-    return bounds.needs[0]
+    return (<const uint8_t*>bounds)[min(index, <unsigned int>WINDOW)]
+
+
+cdef inline size_t list_reached(Run* run, Automaton automaton, const Table* table, int position,
+                                int row, Live* live) noexcept nogil:
+    """Write the numbers of the states in `least`, and return how many they are. Unless `position`
+    is -1, work out those of their bounds that are not known."""
+    cdef Query[BATCH] queries
+    cdef const uint8_t* least = <uint8_t*>run.least.data
+    cdef const uint64_t* keys = <uint64_t*>table.keys.data
+    cdef Bounds* bounds = <Bounds*>table.bounds.data
+    cdef size_t i, first, count = 0, words = automaton.words
+    cdef int asked = 0, order = automaton.order, rows = min(run.window, automaton.rows + 1 - row)
+    cdef uint64_t reached
+    for first in range(0, table.count, 64):
+        if is_set(run.stop):
+            break
+        reached = reached_among(least + first)
+        while reached:
+            i = first + lowest_bit(reached)
+            reached &= reached - 1
+            live[count].number = i
+            count += 1
+            if position < 0:
+                continue
+            queries[asked] = Query(keys + i * words, bounds + i, order - least[i])
+            asked += not is_known(bounds + i, row, order - least[i])
+            if asked == BATCH:
+                automaton.all_bounds(position, queries, asked, row, rows)
+                asked = 0
+    if asked:
+        automaton.all_bounds(position, queries, asked, row, rows)
+    return count
 
 
 cdef inline bint lay_out(Run* run, Automaton automaton, const Table* table, size_t most_live,
@@ -191,27 +199,25 @@ cdef inline bint lay_out(Run* run, Automaton automaton, const Table* table, size
         return False
     cdef const uint8_t* least = <uint8_t*>run.least.data
     cdef const Edges* edges = <Edges*>table.edges.data
+    cdef const Bounds* bounds = <Bounds*>table.bounds.data
     cdef Place* places = <Place*>run.places.data
     cdef Live* live = <Live*>front.live.data
-    cdef size_t i, first, count = 0, words = BLOCK
-    cdef int most, length, order = automaton.order, digits = run.digits
-    cdef uint64_t reached
+    cdef size_t i, j, reached, count = 0, words = BLOCK
+    cdef int most, size, length, order = automaton.order, digits = run.digits
     row = min(row, automaton.rows)
-    for first in range(0, table.count, 64):
-        if is_set(run.stop):
-            return False
-        reached = reached_among(least + first)
-        while reached:
-            i = first + lowest_bit(reached)
-            reached &= reached - 1
-            prefetch(edges + i)
-            most = places[i].most if position < 0 else (
-                order - cells_needed(run, automaton, table, i, position, row, order - least[i]))
-            length = max(0, most + 1 - least[i])
-            places[i] = Place(words, most)
-            live[count] = Live(i, least[i], most)
-            count += length > 0
-            words += (length * digits + BLOCK) & -<size_t>(length > 0)
+    reached = list_reached(run, automaton, table, position, row, live)
+    if is_set(run.stop):
+        return False
+    for j in range(reached):
+        i = live[j].number
+        prefetch(edges + i)
+        size = least[i]
+        most = places[i].most if position < 0 else order - cells_needed(bounds + i, row)
+        length = max(0, most + 1 - size)
+        places[i] = Place(words, most)
+        live[count] = Live(i, size, most)
+        count += length > 0
+        words += (length * digits + BLOCK) & -<size_t>(length > 0)
     front.count, words = count, words + BLOCK
     if words >> 32:
         run.budget.failed = True
@@ -281,6 +287,7 @@ cdef inline bint enter(Run* run, Automaton automaton, int shard, Table* table) n
     """Make the front of a shard's entries: number them, lay them out, and add them up."""
     cdef uint64_t[BATCH * MOST_WORDS] keys
     cdef uint32_t[BATCH] found
+    cdef uint8_t[BATCH] order
     cdef const Parcel* parcel
     cdef const uint8_t* at
     cdef const uint8_t* end
@@ -288,6 +295,12 @@ cdef inline bint enter(Run* run, Automaton automaton, int shard, Table* table) n
     cdef Live* entries
     cdef size_t i, count = 0
     cdef int j, k, batch, words = automaton.words
+    if table.count == 0:  # sizing a new table saves hashing its states again as it grows
+        for k in range(run.parcel_count):
+            count += shard_start(&run.parcels[k], shard + 1) - shard_start(&run.parcels[k], shard)
+        if count and not make_room(run.table_budget, table, count // (8 * words + 16), words):
+            return False
+        count = 0
     for k in range(run.parcel_count):
         parcel = &run.parcels[k]
         at, end = shard_start(parcel, shard), shard_start(parcel, shard + 1)
@@ -299,11 +312,11 @@ cdef inline bint enter(Run* run, Automaton automaton, int shard, Table* table) n
             entries, batch = <Live*>run.numbers.data + count, 0
             while at < end and batch < BATCH:
                 at = read_entry(at, words, parcel.digits, &entry)
-                for j in range(words):
-                    memcpy(&keys[batch * words + j], entry.key + 8 * j, 8)
+                copy_key(&keys[batch * words], entry.key, words)
+                order[batch] = batch
                 entries[batch] = Live(DEAD, entry.most + 1 - entry.length, entry.most)
                 batch += 1
-            look_up(table, keys, batch, words, found)
+            look_up(table, keys, order, batch, words, found)
             for j in range(batch):
                 entries[j].number = found[j]
             count += batch

@@ -4,15 +4,17 @@
 # a window of rows, so that later rows read numbers in order and hash nothing.
 #
 # Invariants: number 0 is the dead state, whose bound no shape can meet; `slots` is an open hash
-# table of the other numbers, at most three quarters full, in which 0 marks a free slot.
+# table of the other numbers, at most three quarters full, in which 0 marks a free slot. Above
+# its number a slot has a *tag*, the rest of the key's hash, so that a collision reads no key.
 #
 # Cost: about 32 bytes a state, and its key.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from polyenum._kernels.common.bits cimport prefetch
 from polyenum._kernels.common.budget cimport Block, Budget, release, renew, reserve
-from polyenum._kernels.sweep.limits cimport WINDOW
+from polyenum._kernels.sweep.limits cimport BATCH, WINDOW
 
 
 cdef enum:
@@ -20,6 +22,7 @@ cdef enum:
     WEIGHT_BITS = 4  # an edge is a state's number, shifted by this, and the cells that it adds
     MOST_STATES = (1 << 28) - 2
     UNKNOWN = 1  # as an edge: not worked out yet; those to the dead state add no cell
+    CACHED = 1 << 14  # states in a table whose keys are likely to be in a cache
     NO_ROW = 128  # as the first row of a window: no bound is worked out yet
 
 
@@ -58,6 +61,10 @@ cdef inline uint32_t key_hash(const uint64_t* key, int words) noexcept nogil:
     return (mixed ^ mixed >> 31) * 0x9e3779b97f4a7c15ULL >> 32
 
 
+cdef inline void rule_out(Bounds* bounds) noexcept nogil:
+    bounds.floor, bounds.first_row = 255, NO_ROW
+
+
 cdef inline bint hold(Budget* budget, Block* block, size_t count, size_t room,
                       size_t each) noexcept nogil:
     """If a block is too small for `count` things, make it large enough for `room`."""
@@ -77,24 +84,25 @@ cdef inline bint make_room(Budget* budget, Table* table, size_t more, int words)
             and hold(budget, &table.bounds, count, room, sizeof(Bounds))):
         return False
     if table.count == 0:
-        (<Bounds*>table.bounds.data)[DEAD].floor = 255
-        (<Bounds*>table.bounds.data)[DEAD].first_row = NO_ROW
+        rule_out(<Bounds*>table.bounds.data + DEAD)
         table.count, table.mask = 1, 0
     if 4 * count <= 3 * <size_t>table.mask:
         return True
-    while slots < 2 * count:
+    while slots < (3 if table.count == 1 else 2) * count:  # a new table may be full in one step
         slots *= 2
     table.mask = 0  # a failure loses the slots, so the next call must make them again
     if not renew(budget, &table.slots, slots * sizeof(uint32_t)):
         return False
     cdef uint32_t* numbers = <uint32_t*>table.slots.data
+    cdef uint32_t hash
     memset(numbers, 0, slots * sizeof(uint32_t))
     table.mask = slots - 1
     for i in range(1, table.count):
-        place = key_hash(<uint64_t*>table.keys.data + i * words, words) & table.mask
+        hash = key_hash(<uint64_t*>table.keys.data + i * words, words)
+        place = hash & table.mask
         while numbers[place]:
             place = (place + 1) & table.mask
-        numbers[place] = i
+        numbers[place] = hash & ~table.mask | i
     return True
 
 
@@ -106,27 +114,63 @@ cdef inline const uint64_t* key_of(const Table* table, size_t number, int words)
     return <uint64_t*>table.keys.data + number * words
 
 
+cdef inline uint32_t number_in(uint32_t slot, uint32_t tag) noexcept nogil:
+    """DEAD if the slot is free, and more than the table's mask if it has another tag."""
+    return (slot ^ tag) & -<uint32_t>(slot != 0)
+
+
 cdef inline uint32_t number_of(Table* table, const uint64_t* key, uint32_t hash,
                                int words) noexcept nogil:
-    """Find a state, or add it. There must be room."""
+    """Find a state, or add it. There must be room.
+
+    A branch on which of the two it is would often be mispredicted. So the dead state takes the key,
+    which makes a free slot match, and the state after the last is set up even if it is not added.
+    """
     cdef uint32_t* numbers = <uint32_t*>table.slots.data
-    cdef uint32_t number, place = hash & table.mask
-    cdef uint64_t* stored
+    cdef uint64_t* keys = <uint64_t*>table.keys.data
+    cdef uint32_t number, count = table.count, mask = table.mask, place = hash & mask
+    cdef uint32_t tag = hash & ~mask
+    cdef Bounds* bounds = <Bounds*>table.bounds.data + count
     cdef uint64_t differ
     cdef int i
-    while numbers[place]:
-        stored, differ = <uint64_t*>key_of(table, numbers[place], words), 0
-        for i in range(words):
-            differ |= stored[i] ^ key[i]
-        if differ == 0:
-            return numbers[place]
-        place = (place + 1) & table.mask
-    numbers[place] = number = table.count
-    table.count += 1
-    stored = <uint64_t*>key_of(table, number, words)
     for i in range(words):
-        stored[i] = key[i]
-    (<Edges*>table.edges.data)[number].to[0] = UNKNOWN
-    (<Bounds*>table.bounds.data)[number].floor = 0
-    (<Bounds*>table.bounds.data)[number].first_row = NO_ROW
+        keys[i] = keys[<size_t>count * words + i] = key[i]
+    while True:
+        number, differ = number_in(numbers[place], tag), 0
+        if number <= mask:
+            for i in range(words):
+                differ |= keys[<size_t>number * words + i] ^ key[i]
+            if differ == 0:
+                break
+        place = (place + 1) & mask
+    (<Edges*>table.edges.data)[count].to[0] = UNKNOWN
+    bounds.floor, bounds.first_row = 0, NO_ROW
+    table.count = count + (number == DEAD)
+    number |= count & -<uint32_t>(number == DEAD)
+    numbers[place] = tag | number
     return number
+
+
+cdef inline void look_up_words(Table* table, const uint64_t* keys, const uint8_t* chosen,
+                               int count, int words, uint32_t* numbers) noexcept nogil:
+    cdef Table own = table[0]  # a copy stays in registers
+    cdef uint32_t[2 * BATCH] hashes
+    cdef Py_ssize_t i
+    for i in range(count):
+        hashes[i] = key_hash(keys + chosen[i] * words, words)
+        prefetch(slot_of(&own, hashes[i]))
+    for i in range(count if own.count > CACHED else 0):
+        prefetch(key_of(&own, slot_of(&own, hashes[i])[0] & own.mask, words))
+    for i in range(count):
+        numbers[chosen[i]] = number_of(&own, keys + chosen[i] * words, hashes[i], words)
+    table.count = own.count
+
+
+cdef inline void look_up(Table* table, const uint64_t* keys, const uint8_t* chosen, int count,
+                         int words, uint32_t* numbers) noexcept nogil:
+    """Find the numbers of some chosen keys in a table, and add the keys that are new. Their cache
+    misses overlap."""
+    if words == 1:  # the compiler makes loops of their own for the common case
+        look_up_words(table, keys, chosen, count, 1, numbers)
+    else:
+        look_up_words(table, keys, chosen, count, words, numbers)
