@@ -38,7 +38,9 @@ def wall_seconds(function):
     set_up(function)
     start = time.perf_counter()
     function()
-    return time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    getattr(function, "teardown", lambda: None)()
+    return seconds
 
 
 def megabytes_so_far():

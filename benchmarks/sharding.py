@@ -1,89 +1,230 @@
-"""Count the tasks, visits and parcels of a fixed count in stages, as clusters would divide it.
+"""Simulate `count(order, "fixed")` on Dask clusters that are not at hand.
 
-The tasks run here on one thread, and only the last line of the output depends on the machine.
+Each strip is really swept, on one thread here, in the tasks that the cluster would have, and their
+times and parcels are recorded. The simulation plays them back on the runner's own `Seating`. A
+round that goes through Dask first pays the caller with the scheduler, the wait for messages, the
+links and its workers' interpreters. A round within a leg pays only the interpreter. All but the
+links are measured on a local cluster. Threads are taken not to slow each other, and memory to be
+ample.
 """
 
 import argparse
-import dataclasses
+import functools
+import heapq
+import itertools
 import time
+from collections import Counter, defaultdict
+from typing import NamedTuple
 from unittest.mock import patch
 
+import numpy as np
+
 import polyenum as pe
-from polyenum._counting import strips
-from polyenum._counting.transfer import SquareStrip
-from polyenum._running import Runner, Task
+from polyenum._counting import strips, transfer
+from polyenum._running import Runner, Task, new_control
+from polyenum._running.legs import LEG
+from polyenum._running.seating import Machine, Seating
 from polyenum._running.session import Session
+from polyenum._running.stages import Unfinished, Workers
 
-MEMORY = 10**9  # for each thread
+from .cluster import local_client
 
-
-def stages_of(order, threads):
-    """For each stage, the summaries of its tasks."""
-    stages, own_lend = [], Session.lend
-
-    def cluster_workers(*arguments):
-        workers = own_lend(*arguments)
-
-        def run(tasks, keep, held):
-            def note(index, summary, pick):
-                stages[-1].append(summary if isinstance(summary, strips.Summary) else summary[1])
-                keep(index, summary, pick)
-
-            stages.append([])
-            workers.run(tasks, note, 0)  # `held` is a share of the pretended memory
-
-        memory = threads * MEMORY
-        return dataclasses.replace(
-            workers, threads=threads, memory=memory, is_cluster=True, run=run
-        )
-
-    with patch.object(Session, "lend", cluster_workers):
-        pe.count(order, "fixed", workers=1, progress=False)
-    return stages
+LINK = 1e9  # bytes a second, into and out of each machine
+MEMORY = 8 * 10**9  # of a strip while it is recorded
+AMPLE = 10**12
 
 
-def print_row(order, threads):
-    stages = stages_of(order, threads)
-    visits = [[task.visits for task in stage] for stage in stages]
-    sizes = [size for stage in stages for task in stage for size in task.sizes if size]
-    total, tasks = sum(map(sum, visits)), sum(map(len, stages))
-    span = sum(max(*stage, sum(stage) / threads) for stage in visits)
-    print(
-        f"| {order} | {threads} | {tasks:,} | {total // tasks:,} | {len(sizes):,}"
-        f" | {sum(sizes) / 1e9:.1f} GB | {total / span:.1f} |"
+def timed(task):
+    started = time.thread_time()
+    return task(new_control(MEMORY)), time.thread_time() - started
+
+
+def record(task, threads):
+    """A strip's rounds, which have each task's seat, seconds and parcels' sizes."""
+    front, recorded = timed(task)[0], []
+    for round in front.rounds(Workers(threads, MEMORY, keeps=True)):
+        recorded.append([])
+        for index in sorted(range(len(round.tasks)), key=lambda i: -round.tasks[i].weight):
+            (summary, parts), seconds = timed(round.tasks[index])
+            round.end(index, (summary, parts))
+            sizes = [len(part) for part in parts if isinstance(part, bytes)]
+            recorded[-1].append((round.tasks[index].seat, seconds, sizes))
+    return recorded
+
+
+class Recording:
+    def __init__(self, order):
+        started = time.thread_time()
+        self.tasks = transfer._strips("fixed", order)
+        self.planning = time.thread_time() - started
+        firsts = list(map(timed, self.tasks))
+        self.firsts = [seconds for _, seconds in firsts]
+        self.staged = {
+            i: self.tasks[i] for i, (end, _) in enumerate(firsts) if isinstance(end, Unfinished)
+        }
+        self.rounds = functools.cache(lambda index, threads: record(self.tasks[index], threads))
+
+    def on_one_thread(self):
+        rounds = (round for index in self.staged for round in self.rounds(index, 1))
+        return self.planning + sum(self.firsts) + sum(t[1] for round in rounds for t in round)
+
+
+def amounts(tasks, bundles):
+    """What costs go by: bundles, tasks and parcels."""
+    return np.array([bundles, len(tasks), sum(len(sizes) for *_, sizes in tasks)])
+
+
+class Costs(NamedTuple):
+    """Seconds for each of the `amounts`, and the wait in a round through Dask."""
+
+    caller: np.ndarray
+    worker: np.ndarray
+    in_leg: np.ndarray
+    wait: float
+
+
+def measure_costs():
+    """From a narrow strip in many tasks, whose own work is slight. All the CPU time of a worker is
+    charged, that work too."""
+    task = Task(strips.SWEEP, (transfer.SquareStrip("fixed", 40, 10),), memory=1, inputs=[0])
+    rows, spent = [], []
+    with local_client(1) as client, patch.object(strips, "SMALL", 0):
+
+        def clocks():
+            (worker,) = client.run(time.process_time).values()
+            return np.array([time.process_time(), worker, time.perf_counter()])
+
+        def run():
+            before = clocks()
+            Runner(executor=client.get_executor(), progress=False).gather([task])
+            return clocks() - before
+
+        for tasks in (1, 1, 4, 16, 32):  # the first run only warms up
+            layout = (3, tasks, 64 // tasks)
+            client.run(fix_layout, layout)
+            with patch.object(strips, "_layout", return_value=layout):
+                rows.append(sum(amounts(round, 1) for round in record(task, 1)))
+                in_leg = run()[1]
+                with patch.object(Session, "may_go_in_legs", return_value=False):
+                    caller, worker, wall = run()
+            spent.append([caller, worker, in_leg, wall - caller - worker])
+    fits = np.linalg.lstsq(np.array(rows[1:]), np.array(spent[1:]))[0].clip(0).T
+    return Costs(*fits[:3], max(0, spent[1][3] / rows[1][0]))
+
+
+def fix_layout(layout):
+    strips.SMALL, strips._layout = 0, lambda *_: layout
+
+
+class Simulation:
+    """A strip is a generator, which yields the time at which it next needs something."""
+
+    def __init__(self, recording, costs, machines, threads):
+        self.recording, self.costs = recording, costs
+        machines = [Machine(threads, AMPLE, str(number)) for number in range(machines)]
+        self.seating = Seating(recording.staged, machines)
+        self.left = {index: task.weight for index, task in recording.staged.items()}
+        self.pools = {machine.address: [0.0] * threads for machine in machines}
+        self.free_at, self.busy = defaultdict(float), Counter()
+
+    def use(self, server, now, seconds):
+        """When a server that takes one thing at a time will have done this."""
+        self.free_at[server] = max(now, self.free_at[server]) + seconds
+        self.busy[server] += seconds
+        return self.free_at[server]
+
+    def run(self, pool, now, seconds):
+        heapq.heapreplace(pool, end := max(now, pool[0]) + seconds)
+        return end
+
+    def strip(self, index, now):
+        seats, sent = self.seating.seats(index), Counter()
+        rounds = self.recording.rounds(index, self.seating.share(index).threads)
+        pace = self.left[index] / sum(task[1] for round in rounds for task in round)
+        each = (
+            3 + len(set(seats))
+        ) / 4  # a bundle is three of Dask's tasks, and one for each crate
+        leg_end = 0.0
+        for round in rounds:
+            bundles = defaultdict(list)
+            for task in round:
+                bundles[seats[task[0] % len(seats)]].append(task)
+            worker = self.costs.in_leg
+            if now >= leg_end:
+                cost = self.costs.caller @ amounts(round, each * len(bundles))
+                yield (now := self.use("caller", now, cost) + self.costs.wait)
+                worker, leg_end = self.costs.worker, now + LEG * (len(set(seats)) == 1)
+            ready = dict.fromkeys(bundles, now)
+            for (source, target), size in sent.items():
+                ends = [
+                    self.use(way, now, size / LINK) for way in (("out", source), ("in", target))
+                ]
+                ready[target] = max(ready.get(target, now), *ends)
+            sent, ends = Counter(), []
+            for address in sorted(bundles, key=ready.get):
+                yield ready[address]
+                cost = worker @ amounts(bundles[address], each)
+                start = self.use(("interpreter", address), ready[address], cost)
+                for _, seconds, sizes in bundles[address]:
+                    ends.append(self.run(self.pools[address], start, seconds))
+                    self.left[index] -= pace * seconds
+                    for target, size in zip(itertools.cycle(seats), sizes):
+                        if size and target != address:
+                            sent[address, target] += size
+            yield (now := max(ends))
+
+    def seconds(self):
+        now, tasks = self.recording.planning, self.recording.tasks
+        pool = [now] * sum(map(len, self.pools.values()))
+        for index in sorted(range(len(tasks)), key=lambda index: -tasks[index].weight):
+            start = self.use("caller", now, self.costs.caller[0]) + self.costs.wait
+            self.run(pool, start, self.recording.firsts[index])
+        now, events = max(pool), []
+        while self.left:
+            for index in self.seating.admit(self.left):
+                heapq.heappush(events, (now, index, self.strip(index, now)))
+            while True:
+                now, index, strip = heapq.heappop(events)
+                if (then := next(strip, None)) is None:
+                    break
+                heapq.heappush(events, (then, index, strip))
+            del self.left[index], self.seating.seated[index]
+        return now
+
+
+def check(recording, costs, order):
+    simulation = Simulation(recording, costs, 2, 1)
+    # On two cores, the caller and the interpreters take their time from the workers' threads.
+    expected = simulation.seconds() + sum(simulation.busy.values()) / 2
+    with local_client(2) as client:
+        started = time.perf_counter()
+        pe.count(order, "fixed", executor=client.get_executor(), progress=False)
+        measured = time.perf_counter() - started
+    print(f"Two workers on two cores: {expected:.1f} s simulated, {measured:.1f} s measured")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--order", type=int, default=46)
+    parser.add_argument(
+        "--clusters", nargs="*", default=["4x8", "1x32"], metavar="MACHINESxTHREADS"
     )
-
-
-def print_costs():
-    """The scheduler of a `LocalCluster` runs in this process, and its workers do not."""
-    from distributed import Client, LocalCluster
-
-    def seconds(runner):
-        task = Task(strips.SWEEP, (SquareStrip("fixed", 32, 19),), memory=1, inputs=[10**6])
-        started = time.process_time()
-        runner.gather([task])
-        return time.process_time() - started
-
-    with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=4, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-        ) as cluster,
-        Client(cluster) as client,
-        patch.object(strips, "PARCEL", 1),  # many small parcels
-        patch.object(client, "map", wraps=client.map) as picks,
+    parser.add_argument("--check", action="store_true", help="against a run on two local workers")
+    arguments = parser.parse_args()
+    costs = measure_costs()
+    for name, each in zip(
+        ("Caller and scheduler:", "Worker:", "In a leg:"), costs[:3], strict=True
     ):
-        spent = seconds(Runner(executor=client.get_executor()))
-        parts = sum(len(call.args[1]) for call in picks.call_args_list)
-    print(f"Caller and scheduler: {1000 * spent / parts:.2f} ms a parcel")
+        print(name, "{:.2f} ms a round, {:.3f} a task, {:.4f} a parcel".format(*1000 * each))
+    print(f"Wait: {1000 * costs.wait:.1f} ms a round")
+    recording = Recording(arguments.order)
+    print(f"One thread: {(alone := recording.on_one_thread()):.1f} s")
+    for cluster in arguments.clusters:
+        seconds = Simulation(recording, costs, *map(int, cluster.split("x"))).seconds()
+        print(f"{cluster}: {seconds:.1f} s, {alone / seconds:.1f} times as fast")
+    if arguments.check:
+        check(recording, costs, arguments.order)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--orders", type=int, nargs="*", default=[36, 40, 42])
-    parser.add_argument("--threads", type=int, nargs="+", default=[32])
-    arguments = parser.parse_args()
-    print("| Order | Threads | Tasks | Visits a task | Parcels | Bytes | Speed-up at most |")
-    for order in arguments.orders:
-        for threads in arguments.threads:
-            print_row(order, threads)
-    print_costs()
+    main()

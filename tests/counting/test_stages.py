@@ -15,7 +15,6 @@ from polyenum._counting import strips
 from polyenum._counting.transfer import AUTOMATA, SquareStrip
 from polyenum._kernels.sweep import _sweep
 from polyenum._running import Runner, Task, progress
-from polyenum._running.stages import Workers
 
 import published
 from published import up_to
@@ -102,14 +101,6 @@ def test_a_layout_that_grows_with_the_front(monkeypatch, stages):
     monkeypatch.setattr(strips, "LARGE", 300)
     assert sweep(STRIPS[0], staged=True, workers=1) == expected
     assert len({stage.tasks for stage, _ in stages}) > 2
-
-
-@pytest.mark.parametrize(
-    ("entries", "memory", "tasks"),
-    [(10**4, 10**12, 2), (10**7, 10**12, 16), (10**7, 10**9, 128), (10**10, 10**13, 1024)],
-)
-def test_a_cluster_gets_only_the_tasks_that_pay_or_that_memory_needs(entries, memory, tasks):
-    assert strips._layout(entries, 20 * entries, Workers(64, memory, True, True, None))[1] == tasks
 
 
 @every_strip

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import time
 from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -17,8 +18,8 @@ from polyenum._cli import main
 from polyenum._counting import strips
 from polyenum._counting.transfer import SquareStrip
 from polyenum._kernels.constants import MEMORY
-from polyenum._running import Checkpoint, Runner, Task, checkpoint, cluster
-from polyenum._running.cluster import ClusterWatch
+from polyenum._running import Checkpoint, Runner, Task, checkpoint, cluster, crates, legs
+from polyenum._running.session import Session
 
 from support import force_stages
 
@@ -54,10 +55,18 @@ def client(tmp_path_factory):
         yield client
 
 
-def sweep(executor=None, path=None):
+@pytest.fixture
+def short_legs(monkeypatch):
+    """A leg is one round, and a strip keeps to one worker."""
+    monkeypatch.setattr("polyenum._running.legs.LEG", 0)
+    monkeypatch.setattr("polyenum._running.seating.ENOUGH", 0)
+
+
+def sweep(executor=None, path=None, **options):
     """One small strip, in stages from its first row."""
     task = Task(strips.SWEEP, (SquareStrip("fixed", 11, 8),), memory=1, inputs=[0])
-    return Runner(2, executor=executor, checkpoint=path and Checkpoint(path, {})).gather([task])
+    saved = path and Checkpoint(path, {})
+    return Runner(executor=executor, checkpoint=saved, **options).gather([task])
 
 
 def at_stage(monkeypatch, action, row=3):
@@ -68,14 +77,14 @@ def at_stage(monkeypatch, action, row=3):
         if front.stage.row == row and not done:
             done.append(front)
             action(front)
-        run_stage(front, workers)
+        return run_stage(front, workers)
 
     monkeypatch.setattr(strips.Front, "_run_stage", acting)
     return done
 
 
-def parcels_of(front):
-    return [parcel for parcels in front.waiting for parcel, _ in parcels]
+def crates_of(front):
+    return list({parcel.crate for parcels in front.waiting for parcel, _ in parcels})
 
 
 @contextmanager
@@ -112,7 +121,7 @@ def test_a_worker_that_is_not_chosen_may_lack_polyenum(client):
 
 def test_only_the_chosen_workers_are_added_up(client):
     def size(**options):
-        return ClusterWatch(client.get_executor(**options)).size()
+        return Session(1024, client.get_executor(**options), None)._size()
 
     address, name = next(iter(client.run(lambda dask_worker: dask_worker.name).items()))
     threads, memory = size()
@@ -166,16 +175,60 @@ def test_a_client_is_not_an_executor(client):
         pe.count(5, executor=client)
 
 
-def test_a_count_in_stages(client, monkeypatch):
+@pytest.mark.parametrize("leg", [0, 1000])
+def test_strips_side_by_side_in_legs(client, monkeypatch, leg):
+    def send(self, bundle, address, real=crates.Shipper._send):
+        sent.extend((attempt.task.arguments[1].strip, address) for attempt in bundle.values())
+        real(self, bundle, address)
+
+    sent = []
+    force_stages(monkeypatch, visits=3500)
+    monkeypatch.setattr("polyenum._running.legs.LEG", leg)
+    monkeypatch.setattr("polyenum._running.seating.ENOUGH", 0)
+    monkeypatch.setattr(crates.Shipper, "_send", send)
+    assert pe.count(14, executor=client.get_executor()) == 901971
+    assert len(dict(sent[:3])) == 3
+    assert len({address for _, address in sent}) == 2
+    assert len(set(sent)) == len(dict(sent))  # each strip stays where it began
+    assert (len(sent) == len(dict(sent))) == bool(leg)
+
+
+def test_one_task_at_a_time(client, monkeypatch):
     force_stages(monkeypatch, visits=2500)
-    fronts = at_stage(monkeypatch, id, row=6)
     assert pe.count(14, executor=client.get_executor(), workers=1) == 901971
-    assert fronts
+
+
+@pytest.mark.usefixtures("short_legs")
+@pytest.mark.parametrize("trouble", ["loss", "memory", "stop"])
+def test_trouble_between_legs(client, monkeypatch, tmp_path, trouble):
+    def apart(front, real=legs._apart):
+        rows.append(front.stage.row)
+        if rows[-1] == 4 and rows.count(4) == 1:
+            if trouble == "loss":
+                client.cancel(crates_of(front))
+            elif trouble == "stop":
+                raise KeyboardInterrupt
+        return real(front)
+
+    def send(self, bundle, address, real=crates.Shipper._send):
+        if trouble == "memory" and 4 in rows and next(iter(bundle.values())).task.seat < 0:
+            return next(iter(bundle)).set_exception(MemoryError())
+        return real(self, bundle, address)
+
+    expected, rows = sweep(), []
+    monkeypatch.setattr(legs, "_apart", apart)
+    monkeypatch.setattr(crates.Shipper, "_send", send)
+    if trouble == "stop":
+        with pytest.raises(KeyboardInterrupt):
+            sweep(client.get_executor(), tmp_path / "job")
+    assert sweep(client.get_executor(), tmp_path / "job") == expected
+    after = rows[rows.index(4) + 1 :]
+    assert min(after, default=None) == {"loss": 0, "memory": None, "stop": 4}[trouble]
 
 
 def test_fronts_stay_on_the_workers(client, monkeypatch):
     def look(front):
-        assert {type(parcel) for parcel in parcels_of(front)} == {Future}
+        assert set(map(type, crates_of(front))) == {Future}
 
     def noting(future, *arguments, **options):
         fetched.append(future.key)
@@ -188,7 +241,7 @@ def test_fronts_stay_on_the_workers(client, monkeypatch):
     assert sweep(client.get_executor()) == expected
     assert fronts
     # The first task's small front comes back, and then only summaries.
-    assert [key.split("-")[0] for key in fetched if "getitem" not in key] == ["run_attempt"]
+    assert [key.split("-")[0] for key in fetched if "take" not in key] == ["run_attempt"]
     fronts.clear()
     deadline = time.monotonic() + 100
     while set().union(*client.has_what().values()) - earlier:
@@ -211,11 +264,64 @@ def test_a_checkpoint_passes_between_threads_and_a_cluster(client, monkeypatch, 
     assert sweep(None, tmp_path / "job") == expected
 
 
-def test_a_front_that_the_cluster_drops_spoils_no_checkpoint(client, monkeypatch, tmp_path):
+def test_a_front_passes_through_the_caller_a_lot_at_a_time(client, monkeypatch, tmp_path):
+    def stop(front):
+        sizes.append(front.size)
+        front._steady = True
+        raise KeyboardInterrupt
+
+    def reading(part, real=checkpoint.read):
+        held.append(held[-1] + part.size)
+        return real(part)
+
+    def scatter(*arguments, real=crates.Shipper._scatter):
+        held.append(0)
+        return real(*arguments)
+
+    expected, sizes, held = sweep(), [], [0]
+    with monkeypatch.context() as patch:
+        at_stage(patch, stop)
+        with pytest.raises(KeyboardInterrupt):
+            sweep(None, tmp_path / "job", workers=4)
+    monkeypatch.setattr(crates, "LOT", sizes[0] // 10)
+    monkeypatch.setattr(checkpoint, "read", reading)
+    monkeypatch.setattr(crates.Shipper, "_scatter", scatter)
+    monkeypatch.setattr(
+        checkpoint.Checkpoint, "begin", lambda _: None
+    )  # which only copies the file
+    assert sweep(client.get_executor(), tmp_path / "job") == expected
+    assert 0 < max(held) < sizes[0] / 2
+
+
+def test_the_scheduler_sees_bundles_and_forgets_them(client, monkeypatch):
+    def look(front):
+        known.extend(client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.tasks)))
+
+    known, expected = [], sweep()
+    at_stage(monkeypatch, look, row=6)
+    assert sweep(client.get_executor()) == expected
+    assert 0 < sum("bundle" in key for key in known) <= 4  # of two workers in twelve rounds
+
+
+def test_workers_share_a_scratch_folder(client, monkeypatch, tmp_path):
+    expected, files = sweep(), []
+    monkeypatch.setattr(strips, "RESERVE", 10**12)
+    at_stage(monkeypatch, lambda _: files.extend(tmp_path.glob("*/*.front")))
+    assert sweep(client.get_executor(), scratch=tmp_path) == expected
+    assert files
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_strip_that_is_always_lost_ends_the_count(client, monkeypatch, tmp_path):
+    def dropping(front, workers, real=strips.Front._run_stage):
+        if front.stage.row == 2:
+            client.cancel(crates_of(front))
+        return real(front, workers)
+
     expected = sweep()
     with monkeypatch.context() as patch:
         patch.setattr(checkpoint, "STATE_PAUSE", 0)
-        at_stage(patch, lambda front: client.cancel(parcels_of(front)))
+        patch.setattr(strips.Front, "_run_stage", dropping)
         with pytest.raises(CancelledError):
             sweep(client.get_executor(), tmp_path / "job")
     assert b'["unfinished"' in (tmp_path / "job").read_bytes()
@@ -228,18 +334,32 @@ def test_a_count_that_the_cluster_cannot_hold_is_refused(client):
         pe.count(56, "fixed", executor=client.get_executor())
 
 
-def test_a_worker_is_killed_in_mid_strip(client, monkeypatch, tmp_path):
-    def kill(front):
-        client.gather(parcels_of(front))
-        (holder, *_), *_ = client.who_has(parcels_of(front)).values()
-        os.kill(client.run(os.getpid)[holder], getattr(signal, "SIGKILL", signal.SIGTERM))
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_worker_is_killed_in_mid_strip(client, monkeypatch, tmp_path, is_saved):
+    """With no option set, the strip goes back only to the last write of a temporary file."""
 
-    expected = sweep()
+    def killing(front, workers, real=strips.Front._run_stage):
+        if front.stage.row == 5 and not rows:
+            client.gather(crates_of(front))
+            (holder, *_), *_ = client.who_has(crates_of(front)).values()
+            os.kill(client.run(os.getpid)[holder], getattr(signal, "SIGKILL", signal.SIGTERM))
+        if rows or front.stage.row == 5:
+            rows.append(front.stage.row)
+        return real(front, workers)
+
+    def save(self):
+        if is_saved and not rows:
+            self._write(1)
+
+    expected, rows = sweep(), []
     client.wait_for_workers(2, timeout=60)
-    monkeypatch.setattr(checkpoint, "STATE_PAUSE", 0)
-    fronts = at_stage(monkeypatch, kill)
-    assert sweep(client.get_executor(), tmp_path / "job") == expected
-    assert fronts
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(Checkpoint, "save_if_due", save)
+    monkeypatch.setattr(Session, "may_go_in_legs", lambda _: False)  # so that rows are seen here
+    monkeypatch.setattr(strips.Front, "_run_stage", killing)
+    assert sweep(client.get_executor()) == expected
+    assert min(rows) == (4 if is_saved else 0)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_worker_is_killed_in_mid_task(client, tmp_path):

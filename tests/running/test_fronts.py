@@ -53,7 +53,7 @@ def front_in(data):
     last = data.partition(b"\n\n")[0].splitlines()[-1]
     if not last.startswith(b'["unfinished"'):
         return None
-    name, state = json.loads(last)[1]
+    name, state, *_ = json.loads(last)[1]
     return SquareStrip(*json.loads(name.split()[1])[0]), state
 
 
@@ -112,8 +112,7 @@ def test_a_front_of_the_general_automaton(path, is_stored):
     with Watching(2) as pool:
         found = pe.tally(**PLANE_JOB, checkpoint=path, executor=pool)
     assert found == pe.tally(**PLANE_JOB | {"method": "redelmeier"})
-    kind, _, stage, *_ = pool.tasks[0]
-    assert kind == "sweep-stage"
+    stage = next(task[2] for task in pool.tasks if task[0] == "sweep-stage")
     assert stage.row >= 3
 
 

@@ -1,6 +1,7 @@
 """Fronts that do not fit in memory, and wait in a scratch folder."""
 
 import errno
+import hashlib
 import os
 import random
 import shutil
@@ -165,7 +166,8 @@ def test_a_full_disk_is_named_and_the_count_resumes(folder, path, monkeypatch):
 def check_resumption(folder, path):
     with Watching(2) as pool:
         assert job(folder, checkpoint=path, executor=pool) == FIXED[16]
-    assert pool.tasks[0][0] == "sweep-stage"
+    first = next(task for task in pool.tasks if task[0] == "sweep-stage")
+    assert ("sweep", first[1]) not in pool.tasks
     assert not list(folder.iterdir())
 
 
@@ -216,9 +218,9 @@ def test_a_damaged_file_is_an_error_until_its_folder_is_emptied(folder, path, da
 @pytest.mark.usefixtures("stopped")
 def test_a_checkpoint_cannot_name_other_files(folder, path):
     text, _, _ = path.read_bytes().partition(b"\n\n")
-    body = text.partition(b"\n")[2].replace(b'["polyenum-', b'["../polyenum-') + b"\n"
+    body = text.partition(b"\n")[2].replace(b'"polyenum-', b'"../polyenum-') + b"\n"
     head = checkpoint._head(checkpoint.VERSION, body)
-    path.write_bytes(head + body + b"\n" + checkpoint._digest(head, []))
+    path.write_bytes(head + body + b"\n" + hashlib.sha256(head).digest())
     with pytest.raises(ValueError, match="damaged checkpoint"):
         job(folder, checkpoint=path)
 

@@ -16,7 +16,7 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -25,9 +25,10 @@ from polyenum._counting.plan import Rows, Tally
 from polyenum._kernels.constants import MEMORY, STOP
 from polyenum._kernels.sweep import _sweep
 from polyenum._running import Control, Task, in_units, scratch
+from polyenum._running.crates import size_of
 from polyenum._running.kinds import TaskKind
 from polyenum._running.scratch import FilePart, Scratch
-from polyenum._running.stages import Keeper, Part, Picker, Unfinished, Workers
+from polyenum._running.stages import Keeper, Part, Round, Unfinished, Workers
 
 VERSION = 2  # of the automata' keys and of parcels, which checkpoints store and workers exchange
 SMALL = 70_000  # a front with at most this many entries is not worth dividing among tasks
@@ -37,13 +38,12 @@ LARGE = 30_000_000  # a front with more entries needs another stage, or its shar
 RESERVE = 3  # fronts' worth of memory to set aside: this one, the next, and what tasks hold
 LONGEST_TASK = 20_000_000  # the most visits for a task that sweeps whole rows: about a second
 TASK_ENTRIES = 1_000_000  # the most entries for a task of a stage: also about a second
-PARCEL = 4000  # entries that go through a stage while a cluster's scheduler handles one parcel
+THREAD_ENTRIES = 100_000  # a thread needs so many, or tasks cost more to handle than to run
 LARGEST_SHARD = 0.28  # over the square of the stages in a row, about its part of the front
 MOST_STAGES = 12
 STEP_SHARDS = 64  # of one task that goes a position at a time
 ON_DISK = 3  # a task's memory if it reads and writes its parcels, in units of those that it reads
 TASK_LOADS = 8  # what to allow for that, as tasks differ in size
-ON_CLUSTER = 10  # a cluster's tasks may be this much larger, as each pair of them costs a parcel
 
 
 class Strip(Protocol):
@@ -99,7 +99,6 @@ def _advance(
     if control[MEMORY] < 0:
         raise MemoryError("the parcels of a task do not fit")
     parcels = [scratch.read(each) if isinstance(each, FilePart) else each for each in inputs[1:]]
-    parcels = list(filter(None, parcels))  # a parcel that a cluster remade may be empty
     automaton = _automaton(strip)
     try:
         outcome = _sweep.advance(automaton, stage, following, parcels, tables, allowance, control)
@@ -183,7 +182,7 @@ def sweep_alone(strip: Strip, most: tuple[int, int], control: Control) -> tuple[
     if not (starts := _sweep.first_parcel(automaton)):
         return front, 0
     (stage, summary, peak), parcels = _advance_rows(strip, front.stage, most, [starts], control)
-    front.take_whole(stage, summary, lambda _: parcels)
+    front.take_whole(stage, summary, parcels)
     return front, peak
 
 
@@ -214,26 +213,30 @@ class Front(Unfinished[Rows]):
         """In memory and on disk."""
         return sum(size for pile in self.waiting + self.sent for _, size in pile)
 
+    def change_parts(self, change: Callable[[Part], Part]) -> None:
+        self.waiting, self.sent = (
+            [[(change(part), size) for part, size in pile] for pile in piles]
+            for piles in (self.waiting, self.sent)
+        )
+        self._tables = {key: (change(part), size) for key, (part, size) in self._tables.items()}
+
     def spill(self, disk: Scratch) -> None:
-        piles = self.waiting + self.sent
-        if held := [part for pile in piles for part, _ in pile if isinstance(part, bytes)]:
+        parcels = (part for pile in self.waiting + self.sent for part, _ in pile)
+        if held := [part for part in parcels if isinstance(part, bytes)]:
             filed = iter(disk.put(held))
-            for pile in piles:
-                pile[:] = [
-                    (next(filed) if isinstance(part, bytes) else part, n) for part, n in pile
-                ]
+            self.change_parts(lambda part: next(filed) if isinstance(part, bytes) else part)
 
     def rows(self) -> Rows:
         return [[*key, count] for key, count in sorted(self.tally.items()) if count]
 
-    def finish(self, workers: Workers) -> Rows:
+    def rounds(self, workers: Workers) -> Generator[Round, None, Rows]:
         self._steady = False
         while self.sent or self.entries:
             if not self.sent:
                 self._plan(workers)
-            self._run_stage(workers)
+            yield from self._run_stage(workers)
             if self.stage[1:] == (0, _automaton(self.strip).positions, 1, 1) and self.entries:
-                self._run_rows(workers)
+                yield from self._run_rows()
         return self.rows()
 
     def _plan(self, workers: Workers) -> None:
@@ -258,7 +261,7 @@ class Front(Unfinished[Rows]):
         small = 8 * self.entries < min(SMALL, workers.memory // UNSHARDED)
         return small and 2 * self._bytes < self._largest
 
-    def _run_stage(self, workers: Workers) -> None:
+    def _run_stage(self, workers: Workers) -> Iterator[Round]:
         stage, size = self.stage, self._bytes
         self._largest = max(self._largest, size)
         # The two fronts and the tasks' own memory come first, and tables get what is left.
@@ -279,12 +282,17 @@ class Front(Unfinished[Rows]):
             arguments = (self.strip, stage, self.following, allowance, disk and disk.folder)
             inputs = [tables, *(parcel for parcel, _ in self.waiting[number])]
             return Task(
-                _STAGE, arguments, load, memory=load * (ON_DISK if disk else 1), inputs=inputs
+                _STAGE,
+                arguments,
+                load,
+                memory=load * (ON_DISK if disk else 1),
+                inputs=inputs,
+                seat=number,
             )
 
-        def keep(index: int, summary: Summary, pick: Picker) -> None:
+        def keep(index: int, summary: Summary, parts: Sequence[Part]) -> None:
             targets = [target for target, size in enumerate(summary.sizes) if size]
-            *parcels, tables = pick([*targets, len(summary.sizes)])
+            parcels, tables = [parts[target] for target in targets], parts[-1]
             if disk:
                 parcels = disk.adopt([summary.filed[target] for target in targets])
             for target, parcel in zip(targets, parcels, strict=True):
@@ -297,7 +305,7 @@ class Front(Unfinished[Rows]):
 
         held = self.size if disk else size + size // 4 + room
         try:
-            self._run(workers, list(map(task, numbers)), keep, held)
+            yield from self._run(list(map(task, numbers)), keep, held)
         except MemoryError as error:
             if disk:
                 raise
@@ -312,27 +320,27 @@ class Front(Unfinished[Rows]):
         self.stage, self.waiting, self.sent = self.following, self.sent, []
         self.entries, self.entries_sent = self.entries_sent, 0
 
-    def _run_rows(self, workers: Workers) -> None:
+    def _run_rows(self) -> Iterator[Round]:
         inputs = [parcel for parcel, _ in self.waiting[0]]
         arguments = (self.strip, self.stage, (SMALL, LONGEST_TASK))
         task = Task(_ROWS, arguments, memory=self._bytes, inputs=inputs)
-        self._run(
-            workers, [task], lambda _, end, pick: self.take_whole(end[0], end[1], pick), self.size
+        yield from self._run(
+            [task], lambda _, end, parts: self.take_whole(end[0], end[1], parts), self.size
         )
 
-    def _run(self, workers: Workers, tasks: list[Task[Any]], keep: Keeper, held: int) -> None:
-        def keep_whole(index: int, summary: Any, pick: Picker) -> None:
+    def _run(self, tasks: list[Task[Any]], keep: Keeper, held: int) -> Iterator[Round]:
+        def keep_whole(index: int, summary: Any, parts: Sequence[Part]) -> None:
             self._steady = False
-            keep(index, summary, pick)
+            keep(index, summary, parts)
             self._steady = True
 
         self._steady = True
-        workers.run(tasks, keep_whole, held)
+        yield Round(tasks, keep_whole, held)
         self._steady = False
 
-    def take_whole(self, stage: Stage, summary: Summary, pick: Picker) -> None:
+    def take_whole(self, stage: Stage, summary: Summary, parcels: Sequence[Part]) -> None:
         """Go on from what `_advance_rows` gave."""
-        self.waiting = [[(pick([0])[0], summary.sizes[0])] if summary.entries else []]
+        self.waiting = [[(parcels[0], summary.sizes[0])] if summary.entries else []]
         self.stage, self.entries = stage, summary.entries
         self.tally.update(summary.tally)
         self.work += summary.visits
@@ -356,15 +364,11 @@ def _restore(strip: Strip, state: Mapping[str, Any], parcels: Sequence[Part]) ->
     front.following, front.work = Stage(*state["stages"][1]), state["work"]
     front.entries, front.entries_sent = state["entries"]
     front.waiting, front.sent = (
-        [[(parcel := next(rest), _size_of(parcel)) for _ in range(count)] for count in counts]
+        [[(parcel := next(rest), size_of(parcel)) for _ in range(count)] for count in counts]
         for counts in state["parcels"]
     )
     front.tally.update({tuple(key): count for *key, count in state["rows"]})
     return front
-
-
-def _size_of(parcel: bytes | FilePart) -> int:
-    return parcel.size if isinstance(parcel, FilePart) else len(parcel)
 
 
 def _layout(entries: int, size: int, workers: Workers) -> tuple[int, int, int]:
@@ -375,16 +379,10 @@ def _layout(entries: int, size: int, workers: Workers) -> tuple[int, int, int]:
     can help, and sets the memory that each needs.
     """
     tight = entries * UNSHARDED > workers.memory
-    threads = workers.threads
-    if workers.is_cluster:
-        # A stage of t tasks takes 1/t of its work and t * t parcels; each task must fit a thread.
-        quickest = round((entries / (2 * PARCEL)) ** (1 / 3))
-        fewest = threads * entries * UNSHARDED // max(1, workers.memory)
-        threads = min(threads, max(1, quickest // 2, fewest))
+    threads = min(workers.threads, max(4, entries // THREAD_ENTRIES))
     stages = 2 + (tight or threads > 4) + (entries > LARGE or threads > 32)
-    each = 2 if workers.is_cluster else 4 if threads > 1 or tight else 1
-    most = TASK_ENTRIES * (ON_CLUSTER if workers.is_cluster else 1)
-    tasks = max(each * threads, entries // most)
+    each = 4 if threads > 1 or tight else 1
+    tasks = max(each * threads, entries // TASK_ENTRIES)
     shards = 4 ** (stages + 1)
     if workers.scratch:  # a front may be any number of times the memory, but a task must fit
         share = max(1, workers.memory // threads)

@@ -1,10 +1,11 @@
-"""The file that records a job's finished tasks, and the state of one that is unfinished.
+"""The file that records a job's finished tasks, and the states of those that are unfinished.
 
     polyenum checkpoint <version> <SHA-256 of the version, as a line, and the lines of JSON below>
     <the job, a JSON object>
     <a task's name and its result, a JSON array; one line for each>
-    ["scratch", [<its folder's name>, <for each part, null or where it is>]]     if there is one
-    ["unfinished", [<a task's name>, <its state>]]     if there is one, and then
+    ["scratch", <its folder's name>]     if there is one
+    ["unfinished", [<a task's name>, <its state>, <for each part, null or its place there>]]
+        one line for each such task, and if there are any, then
     <an empty line>
     <each part that is in no scratch file: the length in 8 bytes, lowest first, and the bytes>
     <SHA-256 of the first line and of all those>
@@ -13,26 +14,29 @@ The file is only ever replaced whole, so a kill at any moment leaves a valid one
 only by a task of the same name (see kinds.py), so a release that divides the job in another way
 repeats work, but adds nothing twice. That goes for all of format 1, whose names did not say what
 a tree was split: such a file is checked to be the job's, and the work is done again. Format 2
-had no scratch folder, and the first digest left out the version.
+had no scratch folder and at most one unfinished task, and its first digest left out the version.
 """
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
+import tempfile
 import time
 import warnings
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from polyenum._atomic import replacing
 from polyenum._checks.advice import Message, Option, printable
 from polyenum._checks.arguments import real_path
-from polyenum._running.cluster import LostPartError, fetched
+from polyenum._running.crates import LostPartError, fetched
 from polyenum._running.kinds import as_json, name_of, restored
-from polyenum._running.scratch import FILE, FOLDER, File, FilePart, Scratch, flush
+from polyenum._running.scratch import FILE, FOLDER, File, FilePart, Scratch, flush, read
 from polyenum._running.stages import Part, Unfinished
 from polyenum._running.task import Task
 
@@ -41,11 +45,22 @@ VERSION = 3
 PAUSE = 0.25  # the least seconds between writes
 PAUSE_PER_WRITE = 50  # a pause is also this many times as long as the last write took
 STATE_PAUSE = 30.0  # seconds between writes of an unfinished task, which may be large
+SPARE_PAUSES = 4  # a checkpoint that nobody asked for has pauses this many times as long
 SCRATCH, UNFINISHED = "scratch", "unfinished"
 TRIES = 8  # of the first and the last write, since a virus scanner may hold the file open
 QUIET_FAILURES = 240  # of writes in a row, a minute or more, before the user is warned
 
 Job = Mapping[str, Any]
+_GONE = File("")
+
+
+class _ChangedError(Exception):
+    """The file was removed or changed while the job ran, so a state that it had is gone."""
+
+
+class _State(NamedTuple):
+    value: Any
+    parts: Sequence[Part]
 
 
 class Checkpoint:
@@ -62,27 +77,25 @@ class Checkpoint:
         self.filed: list[FilePart] = []  # the parts that the file names
         self._lines = [_line(job)]
         self._saved = 1  # how many of the lines need no saving
-        self._followed: tuple[Task[Any], Unfinished[Any]] | None = None
+        self._followed: dict[str, Unfinished[Any]] = {}
+        self._states: dict[str, _State] = {}  # that the file has, whose parts are all `FilePart`s
+        self._file = File(str(self._path))
+        self._pauses = 1
         self._due = self._state_due = 0.0
-        self._failures = 0
+        self._failures = 0.0
 
-    def load(
-        self,
-        tasks: Sequence[Task[Any]],
-        scratch: Scratch | None = None,
-        place: Callable[[Iterator[bytes]], list[Part]] = list,
-    ) -> dict[int, Any]:
-        """Recorded results by index, of which one may be `Unfinished`. Any file but a sound
-        checkpoint of this job is refused. `place` takes the file's own parts, one at a time."""
+    def load(self, tasks: Sequence[Task[Any]], scratch: Scratch | None = None) -> dict[int, Any]:
+        """Recorded results by index. Any file but a sound checkpoint of this job is refused."""
         self._scratch = scratch
         if not self._path.exists():
             return {}
-        version, lines, start = self._read()
+        version, lines, own = self._read()
         try:
             theirs = dict(json.loads(lines[0]))
             ours = json.loads(_line(self._format_1 if version == 1 else self._job))
-            recorded = dict(map(json.loads, lines[1:]))
-            folder, places = recorded.get(SCRATCH, (None, None))
+            records = [json.loads(line) for line in lines[1:]]
+            recorded = dict(records)
+            states = [(*each, [None] * len(own))[:3] for key, each in records if key == UNFINISHED]
         except (ValueError, TypeError, LookupError):
             raise self._refusal("is a damaged checkpoint") from None
         if theirs != ours:
@@ -96,30 +109,37 @@ class Checkpoint:
             return {}
         found = ((index, recorded.get(name_of(task))) for index, task in enumerate(tasks))
         results = {index: result for index, result in found if result is not None}
-        self._lines = lines[: len(lines) - (SCRATCH in recorded) - (UNFINISHED in recorded)]
+        self._lines = lines[: len(lines) - (SCRATCH in recorded) - len(states)]
         self._saved = len(self._lines)  # a finished file is not written again
-        filed = self._find(folder, places) if folder else []
-        self.filed = [part for part in filed or () if part]
-        name, state = recorded.get(UNFINISHED, (None, None))
-        for index, task in enumerate(tasks if name and filed is not None else ()):
-            if name_of(task) == name:
-                with self._path.open("rb") as file:
-                    file.seek(start)
-                    own = iter(place(_parts(file)))
-                parts = [part or next(own) for part in filed] if filed else list(own)
-                results[index] = restored(task, state, parts)
-                self.follow(task, results[index])
+        names = {place[0] for *_, places in states for place in places if place}
+        files = self._find(recorded[SCRATCH], names) if SCRATCH in recorded else {}
+        wanted, rest = set(map(name_of, tasks)) if states else set(), iter(own)
+        for name, value, places in states:
+            parts = [
+                FilePart(files.get(place[0], _GONE), *place[1:]) if place else next(rest)
+                for place in places
+            ]
+            if name in wanted and not any(part.file is _GONE for part in parts):
+                self._states[name] = _State(value, parts)
+        self.filed = self._in_scratch(self._states.values())
+        if scratch:
+            scratch.adopt(self.filed)
         return results
 
-    def _find(self, folder: str, places: list[Any]) -> list[FilePart | None] | None:
-        """Each part that is in the scratch folder. None if the user has emptied the folder."""
-        names = {place[0] for place in places if place}
+    def _in_scratch(self, states: Iterable[_State]) -> list[FilePart]:
+        return [part for state in states for part in state.parts if self._is_in_scratch(part)]
+
+    def _is_in_scratch(self, part: Part) -> bool:
+        return isinstance(part, FilePart) and part.file is not self._file
+
+    def _find(self, folder: str, names: set[str]) -> dict[str, File]:
+        """The files in the scratch folder, or none if the user has emptied it."""
         if not FOLDER.fullmatch(folder) or not all(map(FILE.fullmatch, names)):
             raise self._refusal("is a damaged checkpoint")
         if scratch := self._scratch:
             scratch.name = folder
         if not names:
-            return []
+            return {}
         if not scratch or not os.path.isdir(scratch.folder):
             raise ValueError(
                 Message(
@@ -129,14 +149,11 @@ class Checkpoint:
                 )
             )
         if not os.listdir(scratch.folder):
-            return None
-        files = {name: File(os.path.join(scratch.folder, name)) for name in names}
-        filed = [place and FilePart(files[place[0]], *place[1:]) for place in places]
-        scratch.adopt([part for part in filed if part])
-        return filed
+            return {}
+        return {name: File(os.path.join(scratch.folder, name)) for name in names}
 
-    def _read(self) -> tuple[int, list[bytes], int]:
-        """The version, the lines of JSON, and where the parts start, all checked."""
+    def _read(self) -> tuple[int, list[bytes], list[FilePart]]:
+        """The version, the lines of JSON, and where the parts are, all checked."""
         if not self._path.is_file():
             raise self._refusal("is not a polyenum checkpoint")
         try:
@@ -151,14 +168,54 @@ class Checkpoint:
                 lines = []
                 while (line := file.readline()) not in (b"", b"\n"):
                     lines.append(line)
-                start = file.tell()
-                is_sound = not line or _digest(head, _parts(file)) == file.read()
+                digest, start = hashlib.sha256(head), file.tell()
+                own = list(self._frame(_parts(file), start, digest.update))
+                is_sound = not line or digest.digest() == file.read()
         except OSError as error:
             raise self._failure("read", error) from None
         has_parts = bool(lines) and lines[-1].startswith(b'["%s"' % UNFINISHED.encode())
         if head != _head(version, b"".join(lines)) or not is_sound or has_parts != bool(line):
             raise self._refusal("is a damaged checkpoint")
-        return version, lines, start
+        return version, lines, own
+
+    def _frame(
+        self, parts: Iterable[bytes], offset: int, *takers: Callable[[bytes], object]
+    ) -> Iterator[FilePart]:
+        """Hand on the parts as the file stores them from an offset, and say where each lies."""
+        for part in parts:
+            for take in takers:
+                take(len(part).to_bytes(8, "little"))
+                take(part)
+            yield FilePart(self._file, offset + 8, len(part), zlib.crc32(part))
+            offset += 8 + len(part)
+
+    def _own(self, state: _State) -> Iterator[bytes]:
+        """The bytes of its parts that are not in the scratch folder, a few at a time."""
+        parts = (part for part in state.parts if not self._is_in_scratch(part))
+        return fetched(_reread(part) if isinstance(part, FilePart) else part for part in parts)
+
+    def _with_own(self, state: _State, own: Iterable[Part]) -> _State:
+        rest = iter(own)
+        parts = [part if self._is_in_scratch(part) else next(rest) for part in state.parts]
+        return _State(state.value, parts)
+
+    def begun(self, tasks: Mapping[int, Task[Any]]) -> dict[int, float]:
+        """The work done in each of the tasks that has a state here."""
+        states = ((i, self._states.get(name_of(tasks[i]))) for i in (tasks if self._states else ()))
+        return {index: state.value["work"] for index, state in states if state}
+
+    def resume(
+        self, task: Task[Any], place: Callable[[Iterator[bytes]], list[Part]]
+    ) -> Unfinished[Any] | None:
+        """The task as it was last written, if it was. `place` takes the file's own parts."""
+        if not (state := self._states.get(name_of(task))):
+            return None
+        try:
+            state = self._with_own(state, place(self._own(state)))
+        except _ChangedError:
+            return None
+        resumed: Unfinished[Any] = restored(task, *state)
+        return resumed
 
     def begin(self) -> None:
         """Write the file, so that a bad path fails before the work."""
@@ -166,13 +223,20 @@ class Checkpoint:
 
     def add(self, task: Task[Any], result: Any) -> None:
         self._lines.append(_line([name_of(task), result]))
-        if self._followed and self._followed[0] is task:
-            self._followed = None
 
     def follow(self, task: Task[Any], unfinished: Unfinished[Any]) -> None:
-        """From now on, store this task's state too, until its result is added."""
-        self._followed = task, unfinished
-        self._state_due = time.monotonic() + STATE_PAUSE
+        """From now on, store this task's state too."""
+        if not self._followed:
+            self._state_due = time.monotonic() + self._pauses * STATE_PAUSE
+        self._followed[name_of(task)] = unfinished
+
+    def unfollow(self, task: Task[Any]) -> None:
+        """Keep the task's state as it was last written."""
+        self._followed.pop(name_of(task), None)
+
+    def forget(self, task: Task[Any]) -> None:
+        self.unfollow(task)
+        self._states.pop(name_of(task), None)
 
     def save_if_due(self) -> None:
         """Write what is new, if that keeps writing a small part of the time. A failure waits."""
@@ -183,9 +247,11 @@ class Checkpoint:
             try:
                 self._write(1)
             except OSError as error:
-                self._due, self._failures = time.monotonic() + PAUSE, self._failures + 1
+                pause = max(PAUSE, 3 * self._pauses * (time.monotonic() - now))
+                self._due = time.monotonic() + pause
                 self._state_due = max(self._state_due, self._due)
-                if self._failures == QUIET_FAILURES:
+                failures, self._failures = self._failures, self._failures + pause / (PAUSE or 1)
+                if failures < QUIET_FAILURES <= self._failures:
                     warnings.warn(f"{error.strerror}; the count goes on", stacklevel=1)
 
     def close(self) -> None:
@@ -196,45 +262,57 @@ class Checkpoint:
             except OSError as error:
                 warnings.warn(f"{error.strerror}; it lacks the latest tasks", stacklevel=1)
 
-    def _write(self, tries: int, with_state: bool = True) -> None:
-        started, body, state, parts = time.monotonic(), b"".join(self._lines), b"", []
-        if self._followed:
-            task, unfinished = self._followed
-            if with_state and (stored := unfinished.stored()):
-                state, parts = _line([UNFINISHED, [name_of(task), stored[0]]]), stored[1]
-            elif self._saved == len(self._lines):
-                return None  # the state that the file has is better than none
+    def _write(self, tries: int, lost: frozenset[str] = frozenset()) -> None:
+        """A followed task keeps its earlier state if it is half changed, or has `lost` a part."""
+        started, body, written = time.monotonic(), b"".join(self._lines), {}
+        stored = {name: each.stored() for name, each in self._followed.items() if name not in lost}
+        fresh = {name: _State(*each) for name, each in stored.items() if each}
+        states = self._states | fresh
         if self._scratch:
-            places = [part.stored() if isinstance(part, FilePart) else None for part in parts]
-            body += _line([SCRATCH, [self._scratch.name, places]])
-        filed = [part for part in parts if isinstance(part, FilePart)]
-        head = _head(VERSION, body + state)
+            body += _line([SCRATCH, self._scratch.name])
+        for name, (value, parts) in states.items():
+            places = [part.stored() if self._is_in_scratch(part) else None for part in parts]
+            body += _line([UNFINISHED, [name, value, places]])
+        head, filed = _head(VERSION, body), self._in_scratch(states.values())
+        digest = hashlib.sha256(head)
         try:
             flush(filed)
             with replacing(self._path) as file:
-                file.write(head + body + state)
-                if state:
-                    file.write(b"\n")
-                    own = (fetched(part) for part in parts if not isinstance(part, FilePart))
-                    file.write(_digest(head, own, file.write))
-        except LostPartError:  # the tasks that need it will say why
-            self._state_due = time.monotonic() + STATE_PAUSE
-            return self._write(tries, with_state=False)
+                file.write(head + body + b"\n" * bool(states))
+                for name, state in states.items():
+                    own = self._frame(self._own(state), file.tell(), file.write, digest.update)
+                    written[name] = self._with_own(state, own)
+                file.write(digest.digest() * bool(states))
+        except LostPartError:  # the tasks that need it will fail too
+            return self._write(tries, lost | {name})
+        except _ChangedError:
+            del self._states[name]
+            return self._write(tries, lost)
         except OSError as error:
             if tries == 1 or not isinstance(error, PermissionError):
                 raise self._failure("write", error) from None
             time.sleep(PAUSE)
-            return self._write(tries - 1, with_state)
-        self._saved, self._failures, self.filed = len(self._lines), 0, filed
+            return self._write(tries - 1, lost)
+        self._saved, self._failures, self._states, self.filed = len(self._lines), 0, written, filed
         ended = time.monotonic()
         self._due = ended + max(PAUSE, min(STATE_PAUSE, PAUSE_PER_WRITE * (ended - started)))
-        self._state_due = ended + max(STATE_PAUSE, 3 * (ended - started))
+        self._state_due = ended + self._pauses * max(STATE_PAUSE, 3 * (ended - started))
 
     def _refusal(self, reason: str) -> ValueError:
         return ValueError(f"{self._name} {reason}; it is untouched, so give another path")
 
     def _failure(self, verb: str, error: OSError) -> OSError:
         return OSError(error.errno, f"cannot {verb} the checkpoint {self._name}: {error.strerror}")
+
+
+@contextlib.contextmanager
+def spare_checkpoint(scratch: Scratch | None) -> Iterator[Checkpoint]:
+    """A temporary one for the states alone, to go back to when a cluster loses a worker."""
+    parent = scratch.parent if scratch else None
+    with tempfile.TemporaryDirectory(prefix="polyenum-", dir=parent) as folder:
+        spare = Checkpoint(os.path.join(folder, "fronts"), {})
+        spare._pauses, spare._scratch = SPARE_PAUSES, scratch
+        yield spare
 
 
 def _line(value: Any) -> bytes:
@@ -246,14 +324,11 @@ def _head(version: int, body: bytes) -> bytes:
     return MAGIC + f"{version} {hashlib.sha256(sealed).hexdigest()}\n".encode()
 
 
-def _digest(head: bytes, parts: Iterable[bytes], copy: Callable[[bytes], object] = len) -> bytes:
-    """Of the first line and the parts as they are stored, each piece of which goes to `copy`."""
-    digest = hashlib.sha256(head)
-    for part in parts:
-        for piece in (len(part).to_bytes(8, "little"), part):
-            copy(piece)
-            digest.update(piece)
-    return digest.digest()
+def _reread(part: FilePart) -> bytes:
+    try:
+        return read(part)
+    except OSError:
+        raise _ChangedError from None
 
 
 def _parts(file: BinaryIO) -> Iterator[bytes]:

@@ -4,26 +4,22 @@ loaded, no executor is Dask's and this process is no worker."""
 from __future__ import annotations
 
 import contextlib
-import operator
 import pkgutil
 import sys
 import time
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from typing import Any
 
 from polyenum._running.memory import process_memory, spare_memory
+from polyenum._running.seating import Machine
 
 PAUSE = 2.0  # seconds between looks at the cluster
 _USABLE = 0.8  # of a worker's limit; by default Dask pauses it there, and kills it at 0.95
 _UNSPILLED = 0.6  # of that limit; past it, Dask by default moves data to disk
 _PROBE = f"{__name__}:PAUSE"
 _idle = sys.maxsize  # the least that this worker was seen to hold: Python, Dask and libraries
-
-
-class LostPartError(Exception):
-    """The cluster cannot give a part any more."""
 
 
 def client_of(executor: Executor | None) -> Any:
@@ -56,51 +52,6 @@ def _worker_size(dask_worker: Any) -> tuple[int, str, int, int]:
     return dask_worker.state.nthreads, dask_worker.ip, room, spare
 
 
-class KeepingExecutor(Executor):
-    """Runs calls that return a summary and parts on a Dask cluster, and fetches only the summary.
-
-    In place of the parts, a result has a function that picks some of them as Dask's futures.
-    """
-
-    def __init__(self, executor: Executor) -> None:
-        self._executor, self._client = executor, client_of(executor)
-        self._options = {**getattr(executor, "_kwargs", {}), "pure": False}
-
-    def submit(self, call: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
-        whole = self._client.submit(call, *arguments, **self._options)
-        summary = self._executor.submit(operator.getitem, whole, 0)
-        result: Future[Any] = Future()
-        held = [whole]  # until the parts are picked; the rest must not stay on the worker
-
-        def pick(indices: Sequence[int]) -> list[Any]:
-            return list(self._client.map(_part, indices, result=held.pop(), **self._options))
-
-        def end(summary: Future[Any]) -> None:
-            with contextlib.suppress(InvalidStateError):  # it was cancelled meanwhile
-                try:
-                    result.set_result((summary.result(), pick))
-                except (Exception, CancelledError) as error:
-                    result.set_exception(error)
-
-        # Popped, since a cycle would keep Dask's futures until the next garbage collection.
-        cancel = [summary.cancel]
-        result.add_done_callback(lambda _: cancel.pop()())
-        summary.add_done_callback(end)
-        return result
-
-
-def _part(index: int, result: tuple[Any, list[Any]]) -> Any:
-    return result[1][index]
-
-
-def fetched(part: Any) -> Any:
-    """The value of a part, which may be a future."""
-    try:
-        return part.result() if hasattr(part, "result") else part
-    except Exception as error:
-        raise LostPartError from error
-
-
 def _chosen(names: Any, resources: Mapping[str, float], dask_scheduler: Any) -> set[str]:
     """The addresses of the workers that an executor is held to, matched as Dask matches them."""
     addresses, hosts = set(), set()
@@ -129,24 +80,12 @@ class ClusterWatch:
         self._held_to = names, options.get("resources") or {}
         self._workers: set[str] | None = None
         self._due = 0.0
+        self.machines: list[Machine] = []  # as of the last look
 
-    def size(self) -> tuple[int, int | None]:
-        """Their threads and the bytes that they can hold, or None while there is no worker."""
-        self.look()
-        chosen = self._client.run_on_scheduler(_chosen, *self._held_to)
-        # A worker that is dying gives no answer.
-        answers = self._client.run(_worker_size, on_error="ignore")
-        workers = [size for address, size in answers.items() if address in chosen]
-        machines: dict[str, list[tuple[int, int]]] = {}
-        for _, host, room, spare in workers:
-            machines.setdefault(host, []).append((room, spare))
-        # Workers may have no limit, or more between them than their machine has.
-        memory = sum(min(sum(room for room, _ in each), each[0][1]) for each in machines.values())
-        return max(1, sum(threads for threads, *_ in workers)), memory if workers else None
-
-    def look(self) -> None:
+    def look(self, at_once: bool = False) -> None:
         """Call this before the first task and then often, because workers come and go."""
-        if self._client and self._client.status == "running" and time.monotonic() >= self._due:
+        is_due = at_once or time.monotonic() >= self._due
+        if self._client and self._client.status == "running" and is_due:
             with contextlib.suppress(OSError):  # a lost scheduler fails the tasks themselves
                 self._check()
             self._due = time.monotonic() + PAUSE
@@ -170,6 +109,19 @@ class ClusterWatch:
                 if isinstance(answer, ImportError):
                     raise _lacking(f"worker at {address}", answer)
         self._workers = workers
+        known = {machine.address: machine for machine in self.machines}
+        if workers != known.keys():
+            # What was free before the job took any is the better guide.
+            self.machines = [known.get(each.address, each) for each in self._measure(workers)]
+
+    def _measure(self, workers: set[str]) -> Iterator[Machine]:
+        # A worker that is dying gives no answer.
+        answers = self._client.run(_worker_size, on_error="ignore")
+        sizes = {address: answers[address] for address in sorted(workers & answers.keys())}
+        for address, (threads, host, room, spare) in sizes.items():
+            # Workers may have no limit, or more between them than their host has.
+            rooms = sum(size[2] for size in sizes.values() if size[1] == host)
+            yield Machine(threads, min(room, room * spare // max(1, rooms)), address)
 
 
 def _lacking(place: str, error: ImportError) -> ImportError:

@@ -85,19 +85,28 @@ def _plain(value: Any) -> Any:
     return operator.index(value)
 
 
+def export_name(task: Task[Any]) -> tuple[str, int, str, tuple[Any, ...]]:
+    """The arguments of `require_alike`."""
+    assert isinstance(task.function, TaskKind)
+    return task.function.id, task.function.version, name_of(task), task.arguments
+
+
 def for_export(task: Task[Result]) -> Task[Result]:
     """The task for an executor, whose workers may have another release."""
-    if not isinstance(kind := task.function, TaskKind):
+    if not isinstance(task.function, TaskKind):
         return task
-    arguments = (kind.id, kind.version, name_of(task), task.arguments)
-    return dataclasses.replace(task, function=_run_if_alike, arguments=arguments)
+    return dataclasses.replace(task, function=_run_if_alike, arguments=export_name(task))
 
 
 def _run_if_alike(id: str, version: int, name: str, arguments: tuple[Any, ...], *rest: Any) -> Any:
+    require_alike(id, version, name, arguments)
+    return KINDS[id](*arguments, *rest)
+
+
+def require_alike(id: str, version: int, name: str, arguments: tuple[Any, ...]) -> None:
     kind = KINDS.get(id)
     if kind is None or kind.version != version or kind.name(arguments) != name:
         raise RuntimeError(
             f"a worker's polyenum would count other shapes for the task {name};"
             " install the same release on every machine"
         )
-    return kind(*arguments, *rest)

@@ -17,7 +17,9 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from polyenum._checks.arguments import byte_size, real_path, seconds, truth, whole_number
-from polyenum._running.checkpoint import Checkpoint
+from polyenum._running.checkpoint import Checkpoint, spare_checkpoint
+from polyenum._running.cluster import client_of
+from polyenum._running.lanes import Lanes
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY
 from polyenum._running.scratch import Scratch
@@ -69,23 +71,27 @@ class Runner:
         with ExitStack() as stack:
             if scratch:
                 stack.callback(lambda: scratch.close(checkpoint.filed if checkpoint else ()))
-            results = checkpoint.load(tasks, scratch, session.place) if checkpoint else {}
+            results = checkpoint.load(tasks, scratch) if checkpoint else {}
             if scratch:
                 scratch.open()
             if checkpoint:
                 stack.callback(checkpoint.close)
-            return self._complete(tasks, results, session)
+            return self._complete(tasks, results, session, scratch)
 
     def _complete(
-        self, tasks: Sequence[Task[Result]], results: dict[int, Any], session: Session
+        self,
+        tasks: Sequence[Task[Result]],
+        results: dict[int, Any],
+        session: Session,
+        scratch: Scratch | None,
     ) -> list[Result]:
         checkpoint = self.checkpoint
-        unfinished = {i: each for i, each in results.items() if isinstance(each, Unfinished)}
-        results = {index: each for index, each in results.items() if index not in unfinished}
+        spare: Checkpoint | None = None
+        unfinished: dict[int, Unfinished[Any]] = {}
         left = {index: task for index, task in enumerate(tasks) if index not in results}
-        earlier = sum(tasks[index].weight for index in results)
-        earlier += sum(each.work for each in unfinished.values())
-        done = -sum(each.work for each in unfinished.values())
+        saved = checkpoint.begun(left) if checkpoint else {}
+        earlier = sum(tasks[index].weight for index in results) + sum(saved.values())
+        done = -sum(saved.values())
 
         def keep(index: int, result: Any) -> None:
             nonlocal done
@@ -98,31 +104,28 @@ class Runner:
                 checkpoint.add(tasks[index], result)
 
         def tick(running: float, longest: float) -> None:
-            begun = (min(each.work, NEARLY * tasks[i].weight) for i, each in unfinished.items())
+            works = saved | {index: each.work for index, each in unfinished.items()}
+            begun = (min(works[i], NEARLY * tasks[i].weight) for i in works if i not in results)
             bar.show(done + running + sum(begun), longest)
-            if checkpoint:
-                checkpoint.save_if_due()
+            if keeper := checkpoint or spare:
+                keeper.save_if_due()
             if len(results) < len(tasks):
                 self.check_time()
-
-        def finish() -> None:
-            while unfinished:
-                index = max(unfinished, key=lambda index: tasks[index].weight)
-                others = sum(each.size for i, each in unfinished.items() if i != index)
-                if checkpoint:
-                    checkpoint.follow(tasks[index], unfinished[index])
-                result = unfinished[index].finish(session.lend(others, lambda *_: tick(0, 0)))
-                del unfinished[index]
-                keep(index, result)
 
         session.require_memory(left.values())
         if checkpoint and left:
             checkpoint.begin()
-        fresh = {index: task for index, task in left.items() if index not in unfinished}
-        with self.bar(sum(task.weight for task in tasks), earlier) as bar, session:
-            finish()  # first, since each write of the checkpoint holds its front
+        fresh = {index: task for index, task in left.items() if index not in saved}
+        with (
+            ExitStack() as stack,
+            self.bar(sum(task.weight for task in tasks), earlier) as bar,
+            session,
+        ):
             session.run(fresh, keep, tick)
-            finish()
+            if staged := {index: task for index, task in left.items() if index not in results}:
+                if client_of(self.executor) and not checkpoint:
+                    spare = stack.enter_context(spare_checkpoint(scratch))
+                Lanes(session, staged, unfinished, checkpoint or spare, keep).finish(tick)
         return [results[index] for index in range(len(tasks))]
 
     def stream(self, tasks: Iterable[Task[Result]], weight: float) -> Generator[Result, None, None]:

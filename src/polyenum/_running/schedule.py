@@ -6,7 +6,7 @@ import dataclasses
 import itertools
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic
 
 from polyenum._checks.advice import Message, Option
@@ -45,25 +45,31 @@ class Attempt(Generic[Result]):
         done = self.share_done()
         return (time.monotonic() - self._started) * (1 - done) / done if done > 0.05 else 0.0
 
+    def room(self) -> tuple[int, bool]:
+        """The bytes that it may take here, and whether it is a Dask worker that limits them."""
+        room = UNLIMITED if self.limit is None else self.limit
+        if not self.task.memory:
+            return room, False
+        if self.limit is None:
+            room = spare_memory() // (1 if self.alone else self.together)
+        on_worker = worker_memory(whole=self.alone)
+        return (room, False) if on_worker is None or on_worker >= room else (on_worker, True)
+
+    def run(self, room: tuple[int, bool], inputs: Sequence[Any]) -> Result:
+        if inputs:
+            self.task = dataclasses.replace(self.task, inputs=list(inputs))
+        self.control[MEMORY], self._started = room[0], time.monotonic()
+        try:
+            return self.task(self.control)
+        except MemoryError:
+            if room[1]:
+                raise WorkerMemoryError(room[0]) from None
+            raise
+
 
 def run_attempt(attempt: Attempt[Result], _unique: bytes = b"", *inputs: Any) -> Result:
-    """`_unique` keeps an executor that caches equal calls from repeating a failure. The task's
-    `inputs` travel apart from it, since Dask must see the futures among them."""
-    if inputs:
-        attempt.task = dataclasses.replace(attempt.task, inputs=list(inputs))
-    if attempt.limit is not None:
-        attempt.control[MEMORY] = attempt.limit
-    elif attempt.task.memory:
-        attempt.control[MEMORY] = spare_memory() // (1 if attempt.alone else attempt.together)
-    room = worker_memory(whole=attempt.alone) if attempt.task.memory else None
-    attempt._started = time.monotonic()
-    if room is None or room >= attempt.control[MEMORY]:
-        return attempt.task(attempt.control)
-    attempt.control[MEMORY] = room
-    try:
-        return attempt.task(attempt.control)
-    except MemoryError:
-        raise WorkerMemoryError(room) from None
+    """`_unique` keeps an executor that caches equal calls from repeating a failure."""
+    return attempt.run(attempt.room(), inputs)
 
 
 class Schedule(Generic[Result]):
@@ -98,12 +104,12 @@ class Schedule(Generic[Result]):
     def __bool__(self) -> bool:
         return bool(self._waiting or self._failed or self.running)
 
-    def start(self) -> dict[int, Attempt[Result]]:
-        """The attempts that may begin now."""
-        slots = self._slots - len(self.running)
+    def start(self, most: int = UNLIMITED) -> dict[int, Attempt[Result]]:
+        """The attempts that may begin now, which are at `most` so many."""
+        slots = min(most, self._slots - len(self.running))
         limits: Mapping[int, int | None]
         if self._failed or self._alone in self.running:
-            if self.running:
+            if self.running or not slots:
                 return {}
             self._alone = self._failed.popleft()
             limits = {self._alone: self._budget}

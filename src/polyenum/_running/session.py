@@ -9,20 +9,23 @@ import threading
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from queue import Empty, Queue
-from typing import Any, Self
+from typing import Any, Generic, Self
 
 from polyenum._caching import cached_property
 from polyenum._checks.advice import Message, Option
 from polyenum._kernels.constants import STOP, WORK
-from polyenum._running.cluster import ClusterWatch, KeepingExecutor, client_of
+from polyenum._running.cluster import ClusterWatch, client_of
+from polyenum._running.crates import LostPartError, Shipper
 from polyenum._running.kinds import for_export
 from polyenum._running.memory import in_units, spare_memory
 from polyenum._running.progress import in_words
-from polyenum._running.schedule import Schedule, run_attempt
+from polyenum._running.schedule import Attempt, Schedule, run_attempt
 from polyenum._running.scratch import Scratch
-from polyenum._running.stages import Keeper, Part, Unfinished, Workers
-from polyenum._running.task import Result, Task
+from polyenum._running.seating import Machine
+from polyenum._running.stages import Part, Round, Unfinished, Workers
+from polyenum._running.task import UNLIMITED, Result, Task
 
 TICK = 0.05  # seconds between looks at the tasks; not every system wakes a wait for Ctrl-C
 AMPLE = 20  # memory is ample if it is this many times what all the tasks of a stage would like
@@ -39,6 +42,38 @@ def usable_cpus() -> int:
     return int(loky.cpu_count())
 
 
+@dataclass
+class Flight(Generic[Result]):
+    """Tasks that were started together, until all have ended or one has failed."""
+
+    schedule: Schedule[Result]
+    keep: Callable[[int, Result], None]
+    seats: Sequence[str]  # of the Dask workers that keep its parts, if any do
+    futures: dict[Future[Result], int] = field(default_factory=dict)
+    error: Exception | None = None
+    is_stopped: bool = False
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_stopped or not self.schedule
+
+    def end(self, future: Future[Result]) -> None:
+        index = self.futures.pop(future)
+        if isinstance(future.exception(), MemoryError):
+            self.schedule.retry(index, future.exception())
+        else:
+            self.keep(index, future.result())
+            self.schedule.finish(index)
+
+    def stop(self, error: Exception | None = None) -> None:
+        """A stopped task returns anything, so no result is read past this point."""
+        self.is_stopped, self.error = True, self.error or error
+        for attempt in self.schedule.running.values():
+            attempt.control[STOP] = 1
+        while self.futures:
+            self.futures.popitem()[0].cancel()
+
+
 class Session:
     """The workers for one call, which may run several rounds of tasks."""
 
@@ -51,7 +86,10 @@ class Session:
     ) -> None:
         self._scratch = scratch
         self._workers, self._executor, self._max_memory = workers, executor, max_memory
-        self._cluster = ClusterWatch(executor)
+        self._client, self._cluster = client_of(executor), ClusterWatch(executor)
+        self._flights: list[Flight[Any]] = []
+        # Not SimpleQueue, whose timed wait never ends if a signal handler outlasts it.
+        self._ended: Queue[Future[Any]] = Queue()
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -64,6 +102,8 @@ class Session:
         return self
 
     def __exit__(self, *error: Any) -> None:
+        for flight in self._flights:
+            flight.stop()
         self._stack.__exit__(*error)
 
     @cached_property
@@ -71,15 +111,30 @@ class Session:
         """The free memory when it was first asked for, before the job took any."""
         return spare_memory()
 
+    def machines(self) -> list[Machine]:
+        """Where work in stages may run and lie. A cluster may have none for a while."""
+        if self._executor is None:
+            return [Machine(self._workers, self._max_memory or self._spare)]
+        if self._client:
+            self._cluster.look()
+            return self._cluster.machines
+        return [Machine(getattr(self._executor, "_max_workers", 0) or usable_cpus(), self._spare)]
+
+    def may_go_in_legs(self) -> bool:
+        """Not with a scratch folder, whose files the caller must hear of as they are written."""
+        return bool(self._client) and not self._scratch
+
+    def look_again(self) -> bool:
+        """Learn at once which workers are left, and say whether the cluster is still there."""
+        self._cluster.look(at_once=True)
+        return bool(self._client.status == "running")
+
     def _size(self) -> tuple[int, int | None]:
         """The threads that work at once, and the bytes that work in stages may hold if known."""
-        if self._executor is None:
-            return self._workers, self._max_memory or self._spare
-        if client_of(self._executor):
-            threads, memory = self._cluster.size()
-        else:
-            threads, memory = getattr(self._executor, "_max_workers", usable_cpus()), self._spare
-        return min(threads, self._workers), memory
+        if not (machines := self.machines()):
+            return 1, None
+        threads = min(self._workers, sum(each.threads for each in machines))
+        return threads, sum(each.memory for each in machines)
 
     def require_memory(self, tasks: Collection[Task[Any]]) -> None:
         """Refuse a job that is sure not to fit, in memory or in the scratch folder."""
@@ -112,49 +167,59 @@ class Session:
             )
         )
 
-    def place(self, parts: Iterator[bytes]) -> list[Part]:
+    def place(self, parts: Iterator[bytes], seats: Sequence[str]) -> list[Part]:
         """Put the parts of a checkpoint where tasks will find them."""
         if self._scratch:
-            self._scratch.open()
             return self._scratch.put(parts)
-        return list(parts)
+        return Shipper(self._client, seats).place(parts) if self._client else list(parts)
 
     def make_room(self, waiting: Collection[Unfinished[Any]]) -> None:
         if self._scratch and WAITING * sum(each.size for each in waiting) > (self._size()[1] or 0):
             for each in waiting:
                 each.spill(self._scratch)
 
-    def lend(self, others: int, tick: Tick) -> Workers:
-        """Lend the workers to one `Unfinished`. Those that wait their turn hold `others` bytes."""
-        threads, memory = self._size()
-        memory = self._spare if memory is None else memory
-        is_cluster = client_of(self._executor) is not None
-        pool = KeepingExecutor(self._pool) if is_cluster else self._pool
-        if self._executor is not None and self._max_memory:
-            memory = min(memory, threads * self._max_memory)
+    def workers(self) -> Workers:
+        """For one `Unfinished`, which has none of them until they are lent."""
+        keeps = bool(self._client) or isinstance(self._pool, ThreadPoolExecutor)
+        return Workers(0, 0, keeps, self._scratch)
 
-        def run(tasks: Sequence[Task[Any]], keep: Keeper, held: int) -> None:
-            def hand_over(index: int, result: tuple[Any, Any]) -> None:
-                summary, parts = result
-                keep(index, summary, parts if is_cluster else lambda at: [parts[i] for i in at])
-                (tasks[index].inputs or []).clear()  # frees its parts before the stage ends
+    def lend(self, workers: Workers, share: Machine, waiting: int) -> int:
+        """Give it a share for its next round, and return the bytes that others have. Of those, the
+        work that is `waiting` its turn holds some in this process."""
+        workers.threads = min(share.threads, self._workers)
+        workers.memory = max(0, share.memory - (0 if self._client else waiting))
+        if self._executor is not None and self._max_memory:  # which is then for each task
+            workers.memory = min(workers.memory, workers.threads * self._max_memory)
+        return (self._size()[1] or 0) - workers.memory
 
-            self.run(dict(enumerate(tasks)), hand_over, tick, pool, others + held)
-
-        keeps = is_cluster or isinstance(pool, ThreadPoolExecutor)
-        return Workers(threads, max(0, memory - others), keeps, is_cluster, run, self._scratch)
+    def start_round(self, round: Round, others: int, seats: Sequence[str]) -> Flight[Any]:
+        tasks = dict(enumerate(round.tasks))
+        return self._start(tasks, round.end, others + round.held, seats if self._client else ())
 
     def run(
+        self, tasks: Mapping[int, Task[Result]], keep: Callable[[int, Result], None], tick: Tick
+    ) -> None:
+        """Run the tasks, hand each result to `keep`, and call `tick` often."""
+        flight = self._start(tasks, keep)
+        while not flight.is_over:
+            self.wait()
+            if flight.error:
+                raise flight.error
+            begun = [each for each in flight.schedule.running.values() if each.control[WORK]]
+            tick(
+                sum(each.share_done() * each.task.weight for each in begun),
+                max((each.seconds_left() for each in begun), default=0.0),
+            )
+
+    def _start(
         self,
         tasks: Mapping[int, Task[Result]],
         keep: Callable[[int, Result], None],
-        tick: Tick,
-        pool: Executor | None = None,
         held: int = 0,
-    ) -> None:
-        """Run the tasks, hand each result to `keep`, and call `tick` often. `held` is the bytes
-        that are in use meanwhile, which the tasks cannot have."""
-        own, pool = self._executor is None, pool or self._pool
+        seats: Sequence[str] = (),
+    ) -> Flight[Result]:
+        """`held` is the bytes that are in use meanwhile, which the tasks cannot have."""
+        own = self._executor is None
         if not own:
             tasks = {index: for_export(task) for index, task in tasks.items()}
         # Our own threads get a second task each in the queue, so that none idles between tasks. A
@@ -166,38 +231,44 @@ class Session:
         slots = self._workers * (2 if own and (ample or not limited) else 1)
         together = getattr(self._executor, "_max_workers", 1)  # processes that share this machine
         schedule = Schedule(tasks, slots, self._max_memory, own, held, spare, together)
-        futures: dict[Future[Result], int] = {}
-        # Not SimpleQueue, whose timed wait never ends if a signal handler outlasts it.
-        ended: Queue[Future[Result]] = Queue()
-        try:
-            while schedule:
-                if self._pressed:
-                    raise KeyboardInterrupt
-                self._cluster.look()
-                for index, attempt in schedule.start().items():
-                    # The random bytes keep an executor that caches calls from repeating a failure.
-                    inputs = () if own else (os.urandom(16), *(attempt.task.inputs or ()))
-                    future = pool.submit(run_attempt, attempt, *inputs)
-                    futures[future] = index
-                    future.add_done_callback(ended.put)
-                for future in _drain(ended):
-                    index = futures.pop(future)
-                    if isinstance(future.exception(), MemoryError):
-                        schedule.retry(index, future.exception())
-                    else:
-                        keep(index, future.result())
-                        schedule.finish(index)
-                begun = [each for each in schedule.running.values() if each.control[WORK]]
-                tick(
-                    sum(each.share_done() * each.task.weight for each in begun),
-                    max((each.seconds_left() for each in begun), default=0.0),
-                )
-        finally:
-            # A stopped task returns anything, so no result is read past this point.
-            for attempt in schedule.running.values():
-                attempt.control[STOP] = 1
-            for future in reversed(futures):
-                future.cancel()
+        self._flights.append(flight := Flight(schedule, keep, seats))
+        return flight
+
+    def wait(self) -> None:
+        """Start the tasks that may start, and take the results that come in a short while."""
+        if self._pressed:
+            raise KeyboardInterrupt
+        self._cluster.look()
+        self._flights = [flight for flight in self._flights if not flight.is_over]
+        for flight in self._flights:
+            try:
+                self._submit(flight)
+            except LostPartError as error:
+                flight.stop(error)
+        for future in _drain(self._ended):
+            for flight in self._flights:
+                try:
+                    if future in flight.futures:
+                        flight.end(future)
+                except (MemoryError, LostPartError) as error:  # its owner may know a way out
+                    flight.stop(error)
+
+    def _submit(self, flight: Flight[Any]) -> None:
+        own, out = self._executor is None, sum(len(each.futures) for each in self._flights)
+        attempts = flight.schedule.start(UNLIMITED if own else self._workers - out)
+
+        def submit(attempt: Attempt[Any]) -> Future[Any]:
+            inputs = () if own else (os.urandom(16), *(attempt.task.inputs or ()))
+            return self._pool.submit(run_attempt, attempt, *inputs)
+
+        futures = (
+            Shipper(self._client, flight.seats).submit(list(attempts.values()))
+            if flight.seats
+            else map(submit, attempts.values())
+        )
+        for index, future in zip(attempts, futures, strict=True):
+            flight.futures[future] = index
+            future.add_done_callback(self._ended.put)
 
 
 @contextmanager

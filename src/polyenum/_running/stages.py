@@ -1,39 +1,44 @@
 """Work that is too large for one task, and goes on in stages of many.
 
-A task may return an `Unfinished` in place of its result. The runner then lends all the workers to
-one `Unfinished` at a time, and a checkpoint stores its state as it goes.
+A task may return an `Unfinished` in place of its result. The runner then lends it workers for one
+round of tasks after another, and a checkpoint stores its state as it goes.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from polyenum._running.scratch import Scratch
 from polyenum._running.task import Result, Task
 
-# What one stage hands to the next. On disk it is a `FilePart`, and on a Dask cluster a future,
-# whose value stays on a worker.
+# What one stage hands to the next: bytes, a `FilePart`, a `RemotePart`, or a task's cache.
 Part = Any
-Picker = Callable[[Sequence[int]], list[Part]]
-Keeper = Callable[[int, Any, Picker], None]
+Keeper = Callable[[int, Any, Sequence[Part]], None]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Workers:
-    """The workers, as an `Unfinished` sees them."""
+    """The workers, as an `Unfinished` sees them. Its share may change between rounds."""
 
     threads: int  # how many work at once
     memory: int  # the bytes that the `Unfinished` and its tasks may hold
     keeps: bool  # whether a part stays in the process that made it, so that it can be a cache
-    is_cluster: bool  # whether a task costs milliseconds to start
-    # Runs tasks that each return a summary and a list of parts. Their `inputs` may hold parts.
-    # As each ends, the callback gets its index, its summary, and a function that picks parts by
-    # their indices. The last argument is the bytes held meanwhile, which the tasks cannot use.
-    run: Callable[[Sequence[Task[Any]], Keeper, int], None]
     scratch: Scratch | None = None  # takes the parts that do not fit
+
+
+class Round(NamedTuple):
+    """Tasks that each return a summary and a list of parts. Their `inputs` may hold parts."""
+
+    tasks: Sequence[Task[Any]]
+    keep: Keeper  # gets each task's index, summary and parts as it ends
+    held: int  # the bytes that are in use meanwhile, which the tasks cannot have
+
+    def end(self, index: int, result: tuple[Any, Sequence[Part]]) -> None:
+        self.keep(index, *result)
+        (self.tasks[index].inputs or []).clear()  # frees its parts before the round ends
 
 
 class Unfinished(ABC, Generic[Result]):
@@ -41,7 +46,12 @@ class Unfinished(ABC, Generic[Result]):
     size: int  # the bytes that it holds in memory
 
     @abstractmethod
-    def finish(self, workers: Workers) -> Result: ...
+    def rounds(self, workers: Workers) -> Generator[Round, None, Result]:
+        """A round's error is thrown in. A new call may take over from any round, or its error."""
+
+    @abstractmethod
+    def change_parts(self, change: Callable[[Part], Part]) -> None:
+        """Replace each part, caches too, in new containers, so that a shallow copy is untouched."""
 
     @abstractmethod
     def spill(self, scratch: Scratch) -> None:
@@ -49,5 +59,5 @@ class Unfinished(ABC, Generic[Result]):
 
     @abstractmethod
     def stored(self) -> tuple[Any, list[Part]] | None:
-        """Its state at this moment: a value for JSON, and its parts. None if an error or
-        Ctrl-C has left it half changed."""
+        """Its state at this moment: an object for JSON with its `work`, and its parts. None if
+        an error or Ctrl-C has left it half changed."""

@@ -38,6 +38,7 @@ class Task(Generic[Result]):
     memory: int = 0  # the bytes it would like; it may do with less, more slowly
     forecast: Forecast = Forecast()  # noqa: RUF009, as it is immutable
     inputs: list[Any] | None = None  # parts from an earlier stage; emptied once it has ended
+    seat: int = 0  # in a round, its number; each task of the one before sends it that part
     brief: bool = False  # it is sure to end within moments, so nothing need be able to stop it
 
     def __call__(self, control: Control) -> Result:
