@@ -30,7 +30,7 @@ BESIDES = 1 << 20  # bytes that it needs even for a small front: buckets and scr
 SLOWER = 2  # a sweep that keeps no tables, against one that keeps all
 LONG = 100_000_000  # visits in a sweep that takes seconds, which more cores should shorten
 PARTS = 150  # no task of such a sweep is much more than this small a part of it
-PACE = 5e-8  # nominal seconds for a visit
+PACE = 1e-7  # nominal seconds for a visit
 FIRST_TASK = 1 << 20  # bytes that a strip's first task would like
 
 
