@@ -72,3 +72,19 @@ def time_by_perimeter_31():
 def time_fixed_by_box_31():
     found = pe.tally(31, "fixed", by=("width", "height"), **ONE_WORKER)
     assert found.total() == 74_541_651_404_935_148
+
+
+@within_10_y
+def time_box_10_by_10():
+    found = pe.counts(100, width=10, height=10, **ONE_WORKER)
+    assert sum(found.values()) == 35_277_507_729_911_933_475_753_298
+
+
+@within_10_y
+def time_perimeter_36():
+    assert sum(pe.counts(81, perimeter=36, **ONE_WORKER).values()) == 15_501_434_939
+
+
+@benchmark(at_most=5, once=True)
+def time_polykings_with_no_hole_18():
+    assert pe.count(18, family="polyking", holes=0, **ONE_WORKER) == 2_062_954_007_537

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import polyenum as pe
+
 from published import OEIS
 from published_tilings import TILINGS
 
@@ -59,3 +61,17 @@ def test_the_files_of_a_tiling_start_as_published(row):
             stored = dict(lines_of(name))
             assert max(stored) >= int(order)
             assert TILINGS[family, kind].items() <= stored.items()
+
+
+@pytest.mark.parametrize(
+    ("sequence", "n", "most", "filters"),
+    [
+        ("A268311", 9, 81, {"width": 9, "height": 9}),
+        ("A057730", 17, 72, {"perimeter": 34}),
+        ("A366443", 16, 25, {"site_perimeter": 16}),
+    ],
+)
+def test_a_file_of_any_order_goes_on_from_the_published_terms(sequence, n, most, filters):
+    stored = dict(lines_of(f"counts/b{sequence[1:]}.txt"))
+    assert OEIS[sequence].items() <= stored.items()
+    assert sum(pe.counts(most, **filters).values()) == stored[n]

@@ -136,3 +136,9 @@ def test_a_perimeter(half):
 @pytest.mark.parametrize("sites", range(4, 16))
 def test_a_site_perimeter(sites):
     assert of_any_order(sites * sites // 8, site_perimeter=sites) == OEIS["A366443"][sites]
+
+
+@pytest.mark.parametrize("family", ["polyomino", "checkered-polyomino"])
+def test_only_convex_shapes(family):
+    for order in BOXED[family] - 1, BOXED[family]:
+        assert_as_listed(family, order, "free", ("symmetry_order", "height"), is_convex=[True])

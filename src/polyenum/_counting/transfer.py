@@ -70,7 +70,7 @@ def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) 
         return 0.0
     if not _has_own_automata(lattice, statistics.names):
         return plane.cost(lattice, group, orders, statistics)
-    return 1e-4 * orders[-1] + float(2e-6 * (1.5 if len(group) == 1 else 1.35) ** orders[-1])
+    return 4e-4 * orders[-1] + float(5e-6 * (1.48 if len(group) == 1 else 1.38) ** orders[-1])
 
 
 def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:

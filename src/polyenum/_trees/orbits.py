@@ -68,9 +68,10 @@ class OrbitTree:
             for name in ("perimeter", "site_perimeter")
         )
         if lattice.dimension == 2 and {"width", "perimeter"} <= set(properties_of(lattice)):
-            # Each row and each column of squares has two ends.
-            longest = min(perimeter // 2 - 1, sites // 2 - 1)
-            sides = [min(min(sides), perimeter // 4, longest), min(max(sides), longest)]
+            # Each row and each column of squares has two ends, and kings touch four corners too.
+            ends = perimeter if lattice.joins_by_sides else min(perimeter, sites - 4)
+            longest = min(ends, sites) // 2 - 1
+            sides = [min(*sides, ends // 4, longest), min(max(sides), longest)]
         if not lattice.joins_by_sides:
             perimeter = UNLIMITED  # a link to an empty cell need not cross a side
         outline = (perimeter, sites) if min(perimeter, sites) < UNLIMITED else None

@@ -156,7 +156,7 @@ def _plan(form: Form, order: int, statistics: Statistics) -> Plan:
 
 
 def _is_confined(form: Form, statistics: Statistics) -> bool:
-    sides = {"width", "height"}.intersection(dict(statistics.filters))
+    sides = {"width", "height", "is_convex"}.intersection(dict(statistics.filters))
     return bool(sides or outline_limits(statistics.filters, form.needs))
 
 
@@ -165,7 +165,9 @@ def strips(form: Form, order: int, statistics: Statistics) -> list[PlaneStrip]:
     plain = PlaneStrip(form, order, 0, 0, *_limits(lattice, order, statistics), statistics.names)
     if form.is_side and not confined:
         return [replace(plain, width=order // 2)]
-    plain = replace(plain, outlines=tuple(outline_limits(statistics.filters, form.needs).items()))
+    outlines = tuple(outline_limits(statistics.filters, form.needs).items())
+    convex = 0 not in dict(statistics.filters).get("is_convex", [0])
+    plain = replace(plain, outlines=outlines, convex=convex)
     others = carried(lattice, {*statistics.names} - {"is_tree"}, "perimeter" in form.needs)
     if confined and "cycles" in form.needs and "cycles" not in others and plain.most_cycles:
         plain = replace(plain, most_cycles=1, saturates=True)  # a full box has very many
@@ -212,6 +214,8 @@ def _visits(strip: PlaneStrip) -> float:
     slots = (strip.width + form.is_side) / form.grid.sparseness
     rows = (strip.most_rows or strip.order) / (1 if form.is_side else form.moves)
     whole = (3 + form.grid.cells_are_edges) ** min(slots, 60) * slots * rows / 4
+    if strip.convex:
+        whole = min(whole, slots**3 * rows)
     return 1 + float(min(pruned, whole) * 3 ** len({*form.needs} - {"box"}))
 
 

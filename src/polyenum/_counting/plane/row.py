@@ -156,10 +156,11 @@ class PhaseRow:
             for orbit, end in {frozenset(region.orbit(end)): end for end in element.ends}.items():
                 gains[self._slot(region.places(end)[0][0], shift)] += len(orbit)
             excess = element.weight - gains.total()
-        side_excess, side_gains = excess, gains
+        side_excess, side_gains = excess, (planes := _planes(gains))
         if len(element.ends) == 1 and is_regular(lattice) and not lattice.joins_by_sides:
             beside = set(region.grid.beside(element.ends[0])).intersection(element.earlier)
-            side_excess, side_gains = self._edges(element, beside, shift)
+            side_excess, shared = self._edges(element, beside, shift)
+            side_gains = _planes(shared)
         odd = as_bits(self._slot(place, shift) for place, is_odd in links if is_odd)
         if isinstance(region, Side):
             walls = LEFT_WALL * bool(odd)
@@ -173,11 +174,11 @@ class PhaseRow:
             "even": as_bits(self._slot(place, shift) for place, is_odd in links if not is_odd),
             "odd": odd,
             "excess": excess,
-            "gains": _planes(gains),
+            "gains": planes,
             "column": max(0, *(place[0] - columns[0] for place, _ in own)),
             "vertex": self.newer[element.ends[0]],
             "side_excess": side_excess,
-            "side_gains": _planes(side_gains),
+            "side_gains": side_gains,
         }
 
     def _edges(

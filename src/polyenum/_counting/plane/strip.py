@@ -178,6 +178,7 @@ class PlaneStrip:
     most_across: int = 0  # the side of a mirrored shape's box that its reach gives
     only_tall: bool = False  # whether the boxes wider than that axis is long are swept `across`
     outlines: tuple[tuple[str, int], ...] = ()  # the most of each perimeter that has a limit
+    convex: bool = False  # whether only convex shapes are wanted
     saturates: bool = False  # whether shapes with more cycles count as having `most_cycles`
 
     def automaton(self) -> _plane.Plane:
@@ -201,6 +202,7 @@ class PlaneStrip:
             "saturates": self.saturates,
             "most_holes": self.most_holes if "holes" in form.needs else -1,
             "snakes": "degrees" in form.needs,
+            "convex": self.convex,
             "reach": form.is_side and "box" in form.needs,
             "most_reach": most_reach,
             "slack": tables.falls * max(map(len, lattice.neighbours)),

@@ -80,6 +80,7 @@ cdef struct Options:
     int slack  # the most that the cells beside a full slot can take off either perimeter
     bint straight  # whether cells are squares whose sides follow the rows and columns
     bint snakes  # whether to drop states in which a vertex has three neighbours
+    bint convex  # whether to drop states with a gap in a row; the grid is then straight
     bint reach  # whether states carry the rightmost column used, which gives a mirrored shape's box
     int most_reach
 
@@ -128,6 +129,7 @@ cdef class Plane(Automaton):
 
     cdef Options options
     cdef KeyLayout layout
+    cdef bint confined  # whether states carry a reach or a perimeter, which may have a limit
     cdef int slots
     cdef int phase_count
     cdef Phase[MOST_PHASES] phases
@@ -142,6 +144,8 @@ cdef class Plane(Automaton):
             raise ValueError("order or width out of range")
         self.order, self.rows, self.most_rows, self.options = order, rows, most_rows, options
         self.slots = phases.slots
+        self.confined = (
+            options.reach or options.most_perimeter >= 0 or options.most_site_perimeter >= 0)
         self.positions, self.phase_count = len(phases.steps[0]), len(phases.tables)
         self.first_phases = phases.starts
         self.steps = <Step*>malloc(self.phase_count * self.positions * sizeof(Step))
@@ -236,6 +240,8 @@ cdef class Plane(Automaton):
             return False
         # The change in G Q: one new component, less those that it swallows.
         cdef int parts = options.moves * (1 - join(state, step.adds, step.even, step.odd, merged))
+        if options.convex and 0 < occupied & low_bits(step.vertex) < bit(step.vertex) >> 1:
+            return False
         state.field[FLAGS] |= step.walls
         if options.reach:
             state.field[REACH] = max(state.field[REACH], <uint64_t>step.column)
@@ -346,10 +352,8 @@ cdef class Plane(Automaton):
         cdef const Step* step = &self.steps[number * self.positions + position]
         if phase.is_seam or slots == 0:
             return self.rough_bound(&state, row, needs)
-        cdef int slack = moves * options.slack * popcount(slots)
-        cdef int spare = options.most_perimeter + slack - <int>state.field[PERIMETER]
-        if (<int>state.field[REACH] > options.most_reach or spare < 0 <= options.most_perimeter
-                or 0 <= options.most_site_perimeter < <int>state.field[SITE_PERIMETER] - slack):
+        cdef int spare = self.spare(&state, slots) if self.confined else 0
+        if spare < 0:
             return NEVER
         find_bridges(&state, slots, step, options.pinch, &cells)
         if <int>state.field[HOLES] >= max(0, options.most_holes) + moves * (1 + cells.narrow):
@@ -389,6 +393,15 @@ cdef class Plane(Automaton):
         if rows > runs:
             memset(needs, NEVER, min(<int>WINDOW, rows - runs))
         return floor
+
+    cdef inline int spare(self, const State* state, uint64_t slots) noexcept nogil:
+        """What the perimeter may yet gain, if it is carried. Below 0 past any limit on the box."""
+        cdef const Options* options = &self.options
+        cdef int slack = options.moves * options.slack * popcount(slots)
+        if (<int>state.field[REACH] > options.most_reach
+                or 0 <= options.most_site_perimeter < <int>state.field[SITE_PERIMETER] - slack):
+            return -1
+        return max(0, options.most_perimeter) + slack - <int>state.field[PERIMETER]
 
     cdef inline int empty_columns(self, const Bridges* cells, int phase, const Step* step,
                                   uint64_t flags) noexcept nogil:
