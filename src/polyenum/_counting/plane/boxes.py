@@ -57,7 +57,7 @@ def boxes(grid: Grid, filters: Filters, needs: tuple[str, ...], most: int) -> Bo
         for name in ("width", "height")
     )
     limits = outline_limits(filters, needs).items()
-    span = min((_span(grid, *each) for each in limits), default=2 * most)
+    span = min([2 * most, *(_span(grid, *each) for each in limits)])
     found = {}
     for width in range(1, min(most, span // 2) + 1):
         rows = (up if width in across else set()) | (across if width in up else set())
