@@ -10,6 +10,7 @@
 #include <immintrin.h>
 
 #define PE_VECTOR_CODE __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define PE_RECOMPILED PE_VECTOR_CODE __attribute__((flatten))
 typedef uint32_t pe_lanes __attribute__((vector_size(32), aligned(4), may_alias));
 
 static inline int pe_has_lanes(void) {
@@ -52,6 +53,7 @@ static inline PE_VECTOR_CODE void pe_interleave(uint8_t *to, ptrdiff_t step, __m
 #else
 /* Cython has no conditional compilation, so vector code must compile here. It is never called. */
 #define PE_VECTOR_CODE
+#define PE_RECOMPILED
 typedef uint32_t pe_lanes;
 #define pe_has_lanes() 0
 static inline pe_lanes pe_absent(pe_lanes first, ...) { return first; }

@@ -10,6 +10,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 cdef extern from "polyenum/_kernels/common/lanes.h" nogil:
     ctypedef uint32_t Lanes "pe_lanes"
     ctypedef void vector_code "PE_VECTOR_CODE void"
+    ctypedef void recompiled "PE_RECOMPILED void"  # likewise, with a copy of all that it calls
 
     bint has_lanes "pe_has_lanes"() noexcept
 

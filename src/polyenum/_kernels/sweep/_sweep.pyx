@@ -184,6 +184,7 @@ cdef class _Call:
         release(&run.budget, &run.next_front.live)
         release(&run.budget, &run.next_front.counters)
         release(&run.budget, &run.least)
+        release(&run.budget, &run.reached)
         release(&run.budget, &run.places)
         release(&run.budget, &run.numbers)
 

@@ -19,6 +19,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
+from polyenum._kernels.common.lanes cimport has_lanes, recompiled
 from polyenum._kernels.sweep.frontier cimport LEFT_WALL, ODD_ROW, RIGHT_WALL, SLOTS, Frontier
 from polyenum._kernels.sweep.limits cimport BATCH
 
@@ -148,8 +149,7 @@ cdef inline void open_cycles(Survey* cells, uint8_t depth) noexcept nogil:
             largest[lane] = greater(top, here & cells.gap[slot][lane])
 
 
-cdef inline void survey(Survey* cells, uint8_t width) noexcept nogil:
-    """Find the base, and what `extra_cells` needs."""
+cdef inline void find_base(Survey* cells, uint8_t width) noexcept nogil:
     cdef uint8_t flags, odd, empty
     cdef int lane, depth
     for depth in range(find_gaps(cells)):
@@ -167,9 +167,8 @@ cdef inline uint8_t by_walls(uint8_t near, uint8_t both, uint8_t limit,
     return greater(lesser(near, limit), lesser(both, excess(limit, detour)))
 
 
-cdef inline void extra_cells(const Survey* cells, const uint8_t* left, const uint8_t* right,
-                             uint8_t rows, uint8_t* found) noexcept nogil:
-    """The cells beyond the base that so many rows cost, with walls at these distances."""
+cdef inline void climb(const Survey* cells, const uint8_t* left, const uint8_t* right, uint8_t rows,
+                       uint8_t* found) noexcept nogil:
     cdef Lanes to_left, to_right, left_limit, right_limit, free
     cdef Lanes span  # the most rows that a piece from some p to this slot climbs over its gaps
     cdef Lanes rise  # the same, with what its p lets it gain by serving the right wall
@@ -200,3 +199,30 @@ cdef inline void extra_cells(const Survey* cells, const uint8_t* left, const uin
             rise[lane] = greater(excess(risen, occupied & 1), gain) + begun
     for lane in range(BATCH):
         found[lane] = excess(rows, free[lane])
+
+
+# The same code is compiled again for processors whose vectors are twice as wide.
+cdef inline recompiled find_base_wide(Survey* cells, uint8_t width) noexcept nogil:
+    find_base(cells, width)
+
+
+cdef inline recompiled climb_wide(const Survey* cells, const uint8_t* left, const uint8_t* right,
+                                  uint8_t rows, uint8_t* found) noexcept nogil:
+    climb(cells, left, right, rows, found)
+
+
+cdef inline void survey(Survey* cells, uint8_t width) noexcept nogil:
+    """Find the base, and what `extra_cells` needs."""
+    if has_lanes():
+        find_base_wide(cells, width)
+    else:
+        find_base(cells, width)
+
+
+cdef inline void extra_cells(const Survey* cells, const uint8_t* left, const uint8_t* right,
+                             uint8_t rows, uint8_t* found) noexcept nogil:
+    """The cells beyond the base that so many rows cost, with walls at these distances."""
+    if has_lanes():
+        climb_wide(cells, left, right, rows, found)
+    else:
+        climb(cells, left, right, rows, found)

@@ -27,6 +27,7 @@ from polyenum._kernels.sweep.state_table cimport (
 
 
 cdef enum:
+    AHEAD = 512  # bytes of a parcel that are fetched before they are read
     UNREACHED = 255  # as a least size
     NO_SIZE = -1  # as a largest size
 
@@ -63,7 +64,8 @@ cdef struct Run:
     LiveStates next_front
     Table[2] passing  # for a shard whose tables are not kept
     Block least  # for each state at the next position, the least size that reaches it
-    Block places  # for each of those states, a Place
+    Block reached  # the numbers of those that any size reaches
+    Block places  # for each state at the next position, a Place
     Block numbers  # of the entries read, or of the states whose successors are unknown
     const Parcel* parcels
     int parcel_count
@@ -109,7 +111,7 @@ cdef inline bint expand(Run* run, Automaton automaton, int position, Table* sour
                 alive[living] = 2 * j + k
                 living += weights[2 * j + k] >= 0
         memset(found, 0, sizeof(found))
-        look_up(target, keys, alive, living, words, found)
+        look_up(target, keys, alive, living, words, run.window > 1, found)
         bounds = <Bounds*>target.bounds.data
         for j in range(batch):
             own = numbers[start + j]
@@ -156,36 +158,47 @@ cdef inline int cells_needed(const Bounds* bounds, int row) noexcept nogil:
     return (<const uint8_t*>bounds)[min(index, <unsigned int>WINDOW)]
 
 
-cdef inline size_t list_reached(Run* run, Automaton automaton, const Table* table, int position,
-                                int row, Live* live) noexcept nogil:
-    """Write the numbers of the states in `least`, and return how many they are. Unless `position`
-    is -1, work out those of their bounds that are not known."""
-    cdef Query[BATCH] queries
+cdef inline size_t list_reached(Run* run, const Table* table, uint32_t* numbers) noexcept nogil:
+    """Write the numbers of the states in `least`, and return how many they are."""
     cdef const uint8_t* least = <uint8_t*>run.least.data
-    cdef const uint64_t* keys = <uint64_t*>table.keys.data
-    cdef Bounds* bounds = <Bounds*>table.bounds.data
-    cdef size_t i, first, count = 0, words = automaton.words
-    cdef int asked = 0, order = automaton.order, rows = min(run.window, automaton.rows + 1 - row)
+    cdef size_t first, count = 0
     cdef uint64_t reached
     for first in range(0, table.count, 64):
-        if is_set(run.stop):
-            break
         reached = reached_among(least + first)
         while reached:
-            i = first + lowest_bit(reached)
+            numbers[count] = first + lowest_bit(reached)
             reached &= reached - 1
-            live[count].number = i
             count += 1
-            if position < 0:
-                continue
-            queries[asked] = Query(keys + i * words, bounds + i, order - least[i])
-            asked += not is_known(bounds + i, row, order - least[i])
-            if asked == BATCH:
-                automaton.all_bounds(position, queries, asked, row, rows)
-                asked = 0
-    if asked:
-        automaton.all_bounds(position, queries, asked, row, rows)
     return count
+
+
+cdef inline bint find_bounds(Run* run, Automaton automaton, const Table* table, size_t reached,
+                             int position, int row) noexcept nogil:
+    """Work out those bounds of the reached states that are not known."""
+    cdef Query[BATCH] queries
+    cdef uint32_t[2 * BATCH] unknown
+    cdef const uint8_t* least = <uint8_t*>run.least.data
+    cdef const uint32_t* numbers = <uint32_t*>run.reached.data
+    cdef Bounds* bounds = <Bounds*>table.bounds.data
+    cdef size_t i, j, batch, first = 0, count = 0
+    cdef int order = automaton.order, words = automaton.words
+    while first < reached or count:
+        for j in range(first, min(first + BATCH, reached)):
+            prefetch(bounds + numbers[min(j + BATCH // 2, reached - 1)])  # kept tables are cold
+            unknown[count] = i = numbers[j]
+            count += not is_known(bounds + i, row, order - least[i])
+        first += BATCH
+        if count >= BATCH or (count and first >= reached):
+            batch = min(count, <size_t>BATCH)
+            count -= batch
+            for j in range(batch):
+                i = unknown[count + j]
+                queries[j] = Query(key_of(table, i, words), bounds + i, order - least[i])
+            automaton.all_bounds(position, queries, batch, row,
+                                 min(run.window, automaton.rows + 1 - row))
+            if is_set(run.stop):
+                return False
+    return True
 
 
 cdef inline bint lay_out(Run* run, Automaton automaton, const Table* table, size_t most_live,
@@ -195,8 +208,11 @@ cdef inline bint lay_out(Run* run, Automaton automaton, const Table* table, size
     If `position` is -1, they are pruned already, and their largest sizes are in `places`.
     """
     cdef LiveStates* front = &run.next_front
-    if not renew(&run.budget, &front.live, (min(most_live, table.count) + 1) * sizeof(Live)):
+    most_live = min(most_live, table.count) + 1
+    if not (renew(&run.budget, &front.live, most_live * sizeof(Live))
+            and renew(&run.budget, &run.reached, most_live * sizeof(uint32_t))):
         return False
+    cdef uint32_t* numbers = <uint32_t*>run.reached.data
     cdef const uint8_t* least = <uint8_t*>run.least.data
     cdef const Edges* edges = <Edges*>table.edges.data
     cdef const Bounds* bounds = <Bounds*>table.bounds.data
@@ -205,11 +221,12 @@ cdef inline bint lay_out(Run* run, Automaton automaton, const Table* table, size
     cdef size_t i, j, reached, count = 0, words = BLOCK
     cdef int most, size, length, order = automaton.order, digits = run.digits
     row = min(row, automaton.rows)
-    reached = list_reached(run, automaton, table, position, row, live)
-    if is_set(run.stop):
+    reached = list_reached(run, table, numbers)
+    if is_set(run.stop) or position >= 0 and not find_bounds(
+            run, automaton, table, reached, position, row):
         return False
     for j in range(reached):
-        i = live[j].number
+        i = numbers[j]
         prefetch(edges + i)
         size = least[i]
         most = places[i].most if position < 0 else order - cells_needed(bounds + i, row)
@@ -256,7 +273,6 @@ cdef inline bint step(Run* run, Automaton automaton, int position, Table* source
         return False
     cdef const Edges* edges = <Edges*>source.edges.data
     cdef const Live* live = <Live*>run.front.live.data
-    cdef const Bounds* bounds = <Bounds*>target.bounds.data
     cdef uint8_t* least = none_reached(run, target)
     cdef size_t i, count = run.front.count
     cdef uint32_t empty, filled
@@ -266,8 +282,6 @@ cdef inline bint step(Run* run, Automaton automaton, int position, Table* source
     for i in range(count):
         empty, filled = edges[live[i].number].to[0], edges[live[i].number].to[1]
         size = live[i].least
-        prefetch(bounds + (empty >> WEIGHT_BITS))  # kept tables are cold
-        prefetch(bounds + (filled >> WEIGHT_BITS))
         reach(least + (empty >> WEIGHT_BITS), size + (empty & MOST_WEIGHT))
         reach(least + (filled >> WEIGHT_BITS), size + (filled & MOST_WEIGHT))
     position += 1
@@ -311,12 +325,13 @@ cdef inline bint enter(Run* run, Automaton automaton, int shard, Table* table) n
                 return False
             entries, batch = <Live*>run.numbers.data + count, 0
             while at < end and batch < BATCH:
+                prefetch(at + min(<Py_ssize_t>AHEAD, end - at))
                 at = read_entry(at, words, parcel.digits, &entry)
                 copy_key(&keys[batch * words], entry.key, words)
                 order[batch] = batch
                 entries[batch] = Live(DEAD, entry.most + 1 - entry.length, entry.most)
                 batch += 1
-            look_up(table, keys, order, batch, words, found)
+            look_up(table, keys, order, batch, words, run.window > 1, found)
             for j in range(batch):
                 entries[j].number = found[j]
             count += batch

@@ -22,7 +22,6 @@ cdef enum:
     WEIGHT_BITS = 4  # an edge is a state's number, shifted by this, and the cells that it adds
     MOST_STATES = (1 << 28) - 2
     UNKNOWN = 1  # as an edge: not worked out yet; those to the dead state add no cell
-    CACHED = 1 << 14  # states in a table whose keys are likely to be in a cache
     NO_ROW = 128  # as the first row of a window: no bound is worked out yet
 
 
@@ -152,14 +151,14 @@ cdef inline uint32_t number_of(Table* table, const uint64_t* key, uint32_t hash,
 
 
 cdef inline void look_up_words(Table* table, const uint64_t* keys, const uint8_t* chosen,
-                               int count, int words, uint32_t* numbers) noexcept nogil:
+                               int count, int words, bint cold, uint32_t* numbers) noexcept nogil:
     cdef Table own = table[0]  # a copy stays in registers
     cdef uint32_t[2 * BATCH] hashes
     cdef Py_ssize_t i
     for i in range(count):
         hashes[i] = key_hash(keys + chosen[i] * words, words)
         prefetch(slot_of(&own, hashes[i]))
-    for i in range(count if own.count > CACHED else 0):
+    for i in range(count if cold else 0):
         prefetch(key_of(&own, slot_of(&own, hashes[i])[0] & own.mask, words))
     for i in range(count):
         numbers[chosen[i]] = number_of(&own, keys + chosen[i] * words, hashes[i], words)
@@ -167,10 +166,10 @@ cdef inline void look_up_words(Table* table, const uint64_t* keys, const uint8_t
 
 
 cdef inline void look_up(Table* table, const uint64_t* keys, const uint8_t* chosen, int count,
-                         int words, uint32_t* numbers) noexcept nogil:
+                         int words, bint cold, uint32_t* numbers) noexcept nogil:
     """Find the numbers of some chosen keys in a table, and add the keys that are new. Their cache
-    misses overlap."""
+    misses overlap. A table that was kept from an earlier row is `cold`."""
     if words == 1:  # the compiler makes loops of their own for the common case
-        look_up_words(table, keys, chosen, count, 1, numbers)
+        look_up_words(table, keys, chosen, count, 1, cold, numbers)
     else:
-        look_up_words(table, keys, chosen, count, words, numbers)
+        look_up_words(table, keys, chosen, count, words, cold, numbers)
