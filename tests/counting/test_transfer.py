@@ -128,7 +128,7 @@ def test_a_request_that_it_cannot_serve_is_refused(call):
 
 
 @pytest.mark.parametrize("form", transfer.AUTOMATA)
-@pytest.mark.parametrize(("order", "width"), [(0, 1), (101, 1), (5, 0), (5, 1000)])
+@pytest.mark.parametrize(("order", "width"), [(0, 1), (240, 1), (5, 0), (5, 1000)])
 def test_the_kernel_checks_its_arguments(form, order, width):
     with pytest.raises(ValueError, match="range"):
         transfer.AUTOMATA[form](order, width)
