@@ -32,6 +32,7 @@ from .cluster import local_client
 LINK = 1e9  # bytes a second, into and out of each machine
 MEMORY = 8 * 10**9  # of a strip while it is recorded
 AMPLE = 10**12
+LIMITS = ("SMALL", "LARGE", "LONGEST_TASK", "TASK_ENTRIES", "THREAD_ENTRIES")  # in strips.py
 
 
 def timed(task):
@@ -39,7 +40,7 @@ def timed(task):
     return task(new_control(MEMORY)), time.thread_time() - started
 
 
-def record(task, threads):
+def record(task, threads, scale=1):
     """A strip's rounds, which have each task's seat, seconds and parcels' sizes."""
     front, recorded = timed(task)[0], []
     for round in front.rounds(Workers(threads, MEMORY, keeps=True)):
@@ -47,22 +48,32 @@ def record(task, threads):
         for index in sorted(range(len(round.tasks)), key=lambda i: -round.tasks[i].weight):
             (summary, parts), seconds = timed(round.tasks[index])
             round.end(index, (summary, parts))
-            sizes = [len(part) for part in parts if isinstance(part, bytes)]
-            recorded[-1].append((round.tasks[index].seat, seconds, sizes))
+            sizes = [scale * len(part) for part in parts if isinstance(part, bytes)]
+            recorded[-1].append((round.tasks[index].seat, scale * seconds, sizes))
     return recorded
 
 
 class Recording:
-    def __init__(self, order):
+    """A `lower` order may stand in. Its tasks are then laid out, and their times and bytes scaled,
+    as if its fronts were as large as the order's."""
+
+    def __init__(self, order, lower):
         started = time.thread_time()
-        self.tasks = transfer._strips("fixed", order)
+        wanted = transfer._strips("fixed", order)
         self.planning = time.thread_time() - started
+        self.tasks = transfer._strips("fixed", lower)
+        scale = sum(task.weight for task in wanted) / sum(task.weight for task in self.tasks)
+        self.more_rounds = (order / lower) ** 2  # of more strips, with more rows
+        for name in LIMITS:
+            setattr(strips, name, int(getattr(strips, name) / scale))
+        for task in self.tasks:
+            task.inputs[0] = int(wanted[0].inputs[0] / scale)
         firsts = list(map(timed, self.tasks))
-        self.firsts = [seconds for _, seconds in firsts]
+        self.firsts = [scale * seconds for _, seconds in firsts]
         self.staged = {
             i: self.tasks[i] for i, (end, _) in enumerate(firsts) if isinstance(end, Unfinished)
         }
-        self.rounds = functools.cache(lambda index, threads: record(self.tasks[index], threads))
+        self.rounds = functools.cache(lambda i, threads: record(self.tasks[i], threads, scale))
 
     def on_one_thread(self):
         rounds = (round for index in self.staged for round in self.rounds(index, 1))
@@ -83,6 +94,11 @@ class Costs(NamedTuple):
     wait: float
 
 
+def clocks(client):
+    workers = sum(client.run(time.process_time).values())
+    return np.array([time.process_time(), workers, time.perf_counter()])
+
+
 def measure_costs():
     """From a narrow strip in many tasks, whose own work is slight. All the CPU time of a worker is
     charged, that work too."""
@@ -90,14 +106,10 @@ def measure_costs():
     rows, spent = [], []
     with local_client(1) as client, patch.object(strips, "SMALL", 0):
 
-        def clocks():
-            (worker,) = client.run(time.process_time).values()
-            return np.array([time.process_time(), worker, time.perf_counter()])
-
         def run():
-            before = clocks()
+            before = clocks(client)
             Runner(executor=client.get_executor(), progress=False).gather([task])
-            return clocks() - before
+            return clocks(client) - before
 
         for tasks in (1, 1, 4, 16, 32):  # the first run only warms up
             layout = (3, tasks, 64 // tasks)
@@ -149,7 +161,7 @@ class Simulation:
             bundles = defaultdict(list)
             for task in round:
                 bundles[seats[task[0] % len(seats)]].append(task)
-            worker = self.costs.in_leg
+            worker = self.costs.in_leg * self.recording.more_rounds
             if now >= leg_end:
                 cost = self.costs.caller @ amounts(round, each * len(bundles))
                 yield (now := self.use("caller", now, cost) + self.costs.wait)
@@ -197,10 +209,13 @@ def check(recording, costs, order):
     # On two cores, the caller and the interpreters take their time from the workers' threads.
     expected = simulation.seconds() + sum(simulation.busy.values()) / 2
     with local_client(2) as client:
-        started = time.perf_counter()
+        before = clocks(client)
         pe.count(order, "fixed", executor=client.get_executor(), progress=False)
-        measured = time.perf_counter() - started
-    print(f"Two workers on two cores: {expected:.1f} s simulated, {measured:.1f} s measured")
+        caller, workers, wall = clocks(client) - before
+    print(
+        f"Two workers on two cores: {expected:.1f} s simulated, {wall:.1f} s measured,"
+        f" with {(caller + workers) / 2:.1f} s of CPU time for each core"
+    )
 
 
 def main():
@@ -209,7 +224,9 @@ def main():
     parser.add_argument(
         "--clusters", nargs="*", default=["4x8", "1x32"], metavar="MACHINESxTHREADS"
     )
-    parser.add_argument("--check", action="store_true", help="against a run on two local workers")
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument("--record", type=int, metavar="ORDER", help="a lower one, and scale it")
+    how.add_argument("--check", action="store_true", help="against a run on two local workers")
     arguments = parser.parse_args()
     costs = measure_costs()
     for name, each in zip(
@@ -217,7 +234,7 @@ def main():
     ):
         print(name, "{:.2f} ms a round, {:.3f} a task, {:.4f} a parcel".format(*1000 * each))
     print(f"Wait: {1000 * costs.wait:.1f} ms a round")
-    recording = Recording(arguments.order)
+    recording = Recording(arguments.order, arguments.record or arguments.order)
     print(f"One thread: {(alone := recording.on_one_thread()):.1f} s")
     for cluster in arguments.clusters:
         seconds = Simulation(recording, costs, *map(int, cluster.split("x"))).seconds()

@@ -69,16 +69,15 @@ class Seating:
         return sum(amounts[index] * self._part(index, machine) for index in self._guests(machine))
 
     def share(self, index: int) -> Machine:
-        """The threads that a task should be able to use, and its memory. Tasks divide a machine by
-        their needs, but each may take twice its threads while the others wait."""
-        threads = memory = 0.0
+        """The threads that a task should be able to use, and its memory. Forecasts are rough, so
+        the memory that they leave over is divided evenly."""
+        threads, memory = 0, 0.0
         for machine in self.seated[index]:
-            part = (
-                self._needs[index] * self._part(index, machine) / self._load(self._needs, machine)
-            )
-            threads += min(1, 2 * part) * machine.threads
-            memory += part * machine.memory
-        return Machine(max(1, round(threads)), int(memory))
+            guests = len(self._guests(machine))
+            threads += max(min(LANE, machine.threads), machine.threads // guests)
+            memory += self._needs[index] * self._part(index, machine)
+            memory += (machine.memory - self._load(self._needs, machine)) / guests
+        return Machine(threads, max(0, int(memory)))
 
     def seats(self, index: int) -> list[str]:
         return [machine.address for machine in self.seated[index] for _ in range(machine.threads)]
