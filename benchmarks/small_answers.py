@@ -43,3 +43,36 @@ def time_catalog_20_perimeter_18():
 @benchmark(at_most=1)
 def time_count_40_height_3():
     assert pe.count(40, "fixed", height=3, **ONE_WORKER) == 1_371_983_778_919_997
+
+
+@benchmark(at_most=0.5)
+def time_count_30_perimeter_24():
+    assert pe.count(30, perimeter=24, **ONE_WORKER) == 140
+
+
+@benchmark(at_most=0.5)
+def time_count_31_perimeter_24():
+    assert pe.count(31, perimeter=24, **ONE_WORKER) == 65
+
+
+@benchmark(at_most=0.5)
+def time_count_13_stick_trees():
+    assert pe.count(13, family="polystick", is_tree=True, **ONE_WORKER) == 8_843_896
+
+
+@benchmark(at_most=0.5)
+def time_count_40_height_3_free():
+    assert pe.count(40, height=3, **ONE_WORKER) == 342_995_970_472_254
+
+
+@benchmark(at_most=0.5)
+def time_counts_in_6x6():
+    assert sum(pe.counts(36, width=6, height=6, **ONE_WORKER).values()) == 195_284_973
+
+
+@benchmark(at_most=0.5)
+def time_counts_fixed_in_8x8():
+    assert (
+        sum(pe.counts(64, "fixed", width=8, height=8, **ONE_WORKER).values())
+        == 49_605_487_608_825_311
+    )

@@ -32,7 +32,7 @@ def test_numpy_scalars_are_fine():
 
 
 @every_function
-@pytest.mark.parametrize("order", [True, 5.0, "5", None, np.float64(5), np.True_, [5]])
+@pytest.mark.parametrize("order", [True, 5.0, "5", np.float64(5), np.True_, [5]])
 def test_an_order_is_an_integer(function, order):
     with pytest.raises(TypeError, match="order"):
         function(order)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import polyenum as pe
-from polyenum._lattices import FAMILIES
+from polyenum._lattices import FAMILIES, SQUARE
 from polyenum._listing import symmetric
 from polyenum._packing.records import split
+from polyenum._properties.table import read_filters
 from polyenum._trees import orbits
 from polyenum._trees import shapes as search
 
@@ -106,7 +107,7 @@ def test_only_symmetric_questions_grow_orbits(monkeypatch):
     monkeypatch.undo()
 
     def grows(**filters):
-        chosen = symmetric.choose_tree(14, "free", "polyomino", filters)
+        (chosen,) = symmetric.choose_trees(14, SQUARE, pe.Kind.FREE, read_filters(SQUARE, filters))
         return isinstance(chosen, symmetric.SymmetricListing)
 
     assert grows(is_chiral=False)

@@ -8,6 +8,7 @@ import pytest
 
 import polyenum as pe
 from polyenum import _core
+from polyenum._lattices import SQUARE
 from polyenum._running import new_control
 from polyenum._trees.shapes import ROOT, ShapeTree
 
@@ -58,7 +59,7 @@ def test_whole_listings_agree_to_the_byte(both, order, kind):
 @pytest.mark.parametrize("order", [16, 17, 19, 22, 26, 30])
 def test_subtrees_from_all_over_a_large_tree_agree(both, order, kind):
     """Here boxes pass 64 sites, words tie, and queues fill several vectors."""
-    search = ShapeTree.checked(order, kind, "polyomino", {})
+    search = ShapeTree(SQUARE, order, kind, ())
     random = np.random.default_rng(order)
     paths = ROOT
     for depth in range(1, order - 3):
@@ -75,7 +76,7 @@ def test_subtrees_from_all_over_a_large_tree_agree(both, order, kind):
 @needs_vectors
 @every_kind
 def test_a_walk_may_start_at_any_depth(use, kind):
-    search = ShapeTree.checked(9, kind, "polyomino", {})
+    search = ShapeTree(SQUARE, 9, kind, ())
     use(False)
     expected = search.records(ROOT, new_control())
     use(True)
@@ -87,7 +88,7 @@ def test_a_walk_may_start_at_any_depth(use, kind):
 @every_kind
 def test_filters_and_keys_agree(both, kind):
     assert np.array_equal(*both(lambda: pe.catalog(11, kind, holes=1)._records))
-    search = ShapeTree.checked(11, kind, "polyomino", {})
+    search = ShapeTree(SQUARE, 11, kind, ())
     keys = ("width", "perimeter")
     assert np.array_equal(*both(lambda: search._rows(ROOT, 11, 2, keys, new_control())))
 
@@ -97,7 +98,7 @@ def test_filters_and_keys_agree(both, kind):
 def test_paths_walked_together_give_what_each_does_alone(use, vectors, depth):
     """Successive siblings share their way down; gaps, repeats and cousins must not."""
     use(vectors)
-    search = ShapeTree.checked(9, "free", "polyomino", {})
+    search = ShapeTree(SQUARE, 9, "free", ())
     paths = search._descend(ROOT, depth)[:300]
     paths = np.repeat(paths, np.random.default_rng(depth).choice([0, 1, 1, 2], len(paths)), axis=0)
     apart = [search.records(path[None], new_control()) for path in paths]

@@ -22,7 +22,6 @@ from polyenum._properties.table import Filters, Property
 class Room(NamedTuple):
     """Limits by which a search cuts more branches. `_kernels/general/gaps.pxd` explains them."""
 
-    sides: tuple[int, ...]  # the longest width, height and, for cubes, depth
     cells: int  # in the largest box
     perimeter: int  # the most, or 0
     convex: bool
@@ -77,24 +76,29 @@ def measure(
 
 
 def walker(
-    lattice: Lattice, order: int, moves: Group, filters: Filters, room: Room | None = None
+    lattice: Lattice,
+    order: int,
+    moves: Group,
+    filters: Filters,
+    longest: tuple[int, ...] = (),
+    room: Room | None = None,
 ) -> _core.Walker | _general.Walker:
-    """A search that cuts the branches which the filters rule out for good."""
+    """A search that cuts the branches which the filters rule out for good, and those whose width,
+    height or depth passes the `longest`."""
     passing = {name: tuple(each.below(VALUES)) for name, each in filters}  # a value is a byte
     encoded = list(passing.items())
     unlimited = VALUES - 1 if lattice.has_box else _records.MOST_SIDE
     sides = [max(passing.get(side, [unlimited]), default=0) for side in SIDES]
     hereditary = next((name for name in ("is_snake", "is_tree") if passing.get(name) == (1,)), None)
-    if room:
-        sides[: len(room.sides)] = room.sides
-    elif is_tuned(lattice):
+    sides[: len(longest)] = longest
+    if is_tuned(lattice) and not room:
         degree = {None: 0, "is_snake": 2, "is_tree": order}[hereditary]
         return _core.Walker(order, move_set(moves), encoded, sides[0], sides[1], degree)
     box = [side + lattice.margin for side in sides]
     if lattice.leans:  # a record's box leans, and each step along it is two columns
         box[0] = min((sides[0] + sides[1]) // 2 + 1, VALUES - 1)
     coords, frames = coords_and_frames(lattice, moves)
-    cuts = room[1:] if room else (0, 0, False)
+    cuts = room or (0, 0, False)
     limits = encoded, box, hereditary, cuts, _records.longest(lattice, order)
     return _general.Walker(tables(lattice), order, coords, frames, *limits)
 

@@ -25,6 +25,9 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         ("10 --kind fixed --method redelmeier --workers 2 --no-progress", 36446),
         ("24 --method transfer-matrix", 654999700403),
         ("7 --holes 0", 107),
+        ("1-5", 21),
+        ("any --width 4 --height 4", 1051),
+        ("1-5 --symmetric diagonal-mirror", 9),
         ("5 --height 1-2", 6),
         ("5 --height 1,3-9", 7),
         ("5 --height 1 --height 3", 7),
@@ -280,6 +283,17 @@ def test_scratch_reaches_the_runner(run, monkeypatch, command):
     monkeypatch.setattr("polyenum._counting.api.Runner", runner)
     by = "--by holes" * (command == "tally")
     assert "given fronts" in run(f"{command} 5 {by} --scratch fronts", status=2)
+
+
+def test_several_orders(run):
+    assert run("count 4-5 --b-file") == "4 5\n5 12\n"
+    assert json.loads(run("count 4-5 --json")) == {"order": [4, 5], "kind": "free", "count": 17}
+    assert json.loads(run("count ANY --width 2 --json"))["order"] is None
+    assert run("tally 1-2 --by order --csv") == "order,count\n1,1\n2,1\n"
+    assert run("list any --perimeter 4-6") == "#\n##\n"
+    assert "no known end" in run("count any", status=2)
+    assert "backwards" in run("count 5-4", status=2)
+    assert "a range like" in run("count 4-", status=2)
 
 
 def test_scheduler_without_dask(run, monkeypatch):

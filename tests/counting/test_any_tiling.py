@@ -152,13 +152,6 @@ def test_steps_that_are_too_long_are_not_swept():
     assert pe.count(5, family="polyknight") == TILINGS["polyknight", "free"][5]
 
 
-def test_the_sweep_is_chosen_once_it_pays():
-    for family in UNIFORM:
-        lattice = lattice_of(family)
-        assert not transfer.pays(lattice, (), 8)
-        assert transfer.pays(lattice, (), max(TILINGS[family, "free"]))
-
-
 def test_other_statistics_fall_to_visiting():
     with pytest.raises(ValueError, match="by holes"):
         pe.count(7, family="polykite", holes=1, **SWEEP)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import polyenum as pe
-from polyenum._lattices import FAMILIES
+from polyenum._lattices import FAMILIES, SQUARE
 from polyenum._properties.table import read_filters
 from polyenum._running import new_control
 from polyenum._running.kinds import name_of
@@ -135,7 +135,7 @@ def test_the_limit_depends_on_the_box(order, kind, filters, limit):
 
 def test_its_shares_add_up_and_are_never_taken_for_those_of_a_plain_search(monkeypatch):
     monkeypatch.setattr("polyenum._trees.shapes.SHARE", 1000)
-    tight = ShapeTree.checked(14, "free", "polyomino", {"width": 4})
+    tight = ShapeTree.of(SQUARE, 14, pe.Kind.FREE, read_filters(SQUARE, {"width": 4}))
     plain = ShapeTree(tight.lattice, tight.order, tight.kind, tight.filters)
     tasks = tight.tallying(()), plain.tallying(())
     assert min(map(len, tasks)) > 1

@@ -44,17 +44,19 @@ def count(arguments: Namespace) -> None:
             raise ValueError("give --symmetric or --symmetry, but not both")
     kind = _kind(arguments)
     with printing_to(arguments.output), _counting(arguments) as options:
+        order = arguments.order
         if arguments.symmetric is not None:
-            terms = pe.symmetric_counts(arguments.order, arguments.symmetric, **options)
+            terms = pe.symmetric_counts(order, arguments.symmetric, **options)
+            number = terms[order] if isinstance(order, int) else sum(terms.values())
         elif arguments.b_file:
-            terms = pe.counts(arguments.order, kind, **options)
+            terms = pe.counts(order, kind, **options)
         else:
-            terms = {arguments.order: pe.count(arguments.order, kind, **options)}
+            number = pe.count(order, kind, **options)
         if arguments.b_file:
             print_b_file(terms)
         else:
-            number = terms[arguments.order]
-            record = {"order": arguments.order, "kind": kind, "count": number}
+            asked = list(order) if isinstance(order, range) else order
+            record = {"order": asked, "kind": kind, "count": number}
             print(json.dumps(record) if arguments.json else number)
 
 
@@ -97,7 +99,8 @@ def _save_list(arguments: Namespace) -> None:
 
 
 def tally(arguments: Namespace) -> None:
-    by = tuple(dict.fromkeys(one_of("--by", name, tuple(PROPERTIES)) for name in arguments.by))
+    keys = *PROPERTIES, "order"
+    by = tuple(dict.fromkeys(one_of("--by", name, keys) for name in arguments.by))
     kind = _kind(arguments)
     with _counting(arguments) as options:
         counter = pe.tally(arguments.order, kind, by=by, **options)

@@ -11,9 +11,14 @@ from polyenum._counting import METHODS
 from polyenum._lattices import ONLY_COUNTED
 
 _EXAMPLES = {
-    "count": ["14", "7 --kind fixed --holes 0", "8 --family polyhex --b-file"],
+    "count": [
+        "14",
+        "7 --kind fixed --holes 0",
+        "8 --family polyhex --b-file",
+        "any --perimeter 16",
+    ],
     "list": ["5", "6 --is-cube-net true --output nets.json"],
-    "tally": ["8 --by symmetry", "6 --by width,height --csv"],
+    "tally": ["8 --by symmetry", "1-9 --by order,holes --csv"],
     "classify": ["'.##/##./.#.'", "FILNPTUVXZ --missing"],
     "draw": ["4 --format unicode", "pentominoes --labels name --output pentominoes.svg"],
     "tile": [
@@ -122,13 +127,19 @@ def build_parser() -> argparse.ArgumentParser:
         action="extend",
         type=values.words,
         metavar="PROPERTY",
-        help="a property, or several parted by commas",
+        help="a property or order, or several parted by commas",
     )
     flags.add_classify_flags(classify)
     flags.add_draw_flags(draw)
 
-    for sub in (count, listing, tally, sample):
-        sub.add_argument("order", type=int, metavar="ORDER", help="the number of cells")
+    sample.add_argument("order", type=int, metavar="ORDER", help="the number of cells")
+    for sub in (count, listing, tally):
+        sub.add_argument(
+            "order",
+            type=values.orders,
+            metavar="ORDER",
+            help="the number of cells, a range as in 1-20, or any that the filters allow",
+        )
     for sub in (count, listing, tally, classify, draw, sample, *asking):
         more = f"; also {', '.join(ONLY_COUNTED)}" * (sub in (count, tally))
         sub.add_argument("--family", help=f"{flags.FAMILIES_HELP}{more} (default: polyomino)")
@@ -150,7 +161,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     count.add_argument("-o", "--output", metavar="FILE", help="write there, once all is counted")
     flags.output_flags(count).add_argument(
-        "--b-file", action="store_true", help="print every order, as an OEIS b-file with offset 1"
+        "--b-file", action="store_true", help="print each order, from 1, as an OEIS b-file"
     )
     flags.output_flags(listing).add_argument(
         "-o", "--output", metavar="FILE", help="write a .txt, .json or .npz file"

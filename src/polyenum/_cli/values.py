@@ -34,6 +34,21 @@ def copies(text: str) -> int | tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if match[2] else int(match[1])
 
 
+def orders(text: str) -> int | range | None:
+    if text.lower() == "any":
+        return None
+    if match := re.fullmatch(r"([0-9]+)-([0-9]+)", text):
+        if int(match[1]) > int(match[2]):
+            raise argparse.ArgumentTypeError(f"the range {text} runs backwards")
+        return range(int(match[1]), int(match[2]) + 1)
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"expected a number, a range like 1-20 or any, not {text!r}"
+        ) from None
+
+
 def size(text: str) -> int:
     try:
         return byte_size("the value", text)

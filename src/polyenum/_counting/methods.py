@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from polyenum._checks.advice import Message, Option
-from polyenum._checks.arguments import whole_number
 from polyenum._counting import burnside, redelmeier, sublattice, transfer
 from polyenum._counting.burnside import CountQuery
-from polyenum._counting.plan import Tally, run_all
+from polyenum._counting.plan import Statistics, Tally, run_all
+from polyenum._lattices import Lattice
+from polyenum._lattices.symmetry import Group
 from polyenum._properties import feasibility
 from polyenum._running import Runner
 from polyenum._trees.shapes import ShapeTree
@@ -23,12 +26,18 @@ class Method:
     serves: Callable[[CountQuery], bool]
     most_order: Callable[[CountQuery], int]
     run: Callable[[CountQuery, range, Runner], dict[int, Tally]]  # a tally for each order
-    pays: Callable[[CountQuery, int], bool] = lambda *_: True  # against the rows below, at an order
+    # About the seconds of one core, never from a clock. It may stop adding at the last argument.
+    cost: Callable[[CountQuery, range, float], float]
 
 
 def _is_symmetric(query: CountQuery) -> bool:
     """Whether only shapes with some symmetry pass."""
     return all(len(group) > 1 for group in burnside.groups_in(query.weights))
+
+
+def _is_outlined(query: CountQuery) -> bool:
+    """Whether a perimeter is limited, which prunes a tree of orbits in any family."""
+    return any(name.endswith("perimeter") for name, _ in query.filters)
 
 
 def _by_visiting(query: CountQuery, orders: range, runner: Runner) -> dict[int, Tally]:
@@ -42,7 +51,33 @@ def _by_visiting(query: CountQuery, orders: range, runner: Runner) -> dict[int, 
     return found
 
 
-# The fastest comes first.
+def _cost_of_terms(
+    cost: Callable[[Lattice, Group, range, Statistics], float],
+    query: CountQuery,
+    orders: range,
+    _enough: float,
+) -> float:
+    terms = itertools.product(burnside.groups_in(query.weights), burnside.parts(query))
+    return sum(cost(query.lattice, group, orders, part) for group, part in terms)
+
+
+def _cost_of_visiting(query: CountQuery, orders: range, enough: float) -> float:
+    """Filters may prune a search to almost nothing, which only a sample of its tree can show."""
+    cost, trees = 0.0, []
+    try:
+        for order in orders:
+            if cost < enough:
+                trees.append(ShapeTree.of(query.lattice, order, query.kind, query.filters))
+                cost += trees[-1].cost_of_sizing()
+        for tree in trees:
+            if cost < enough:
+                cost += tree.cost(query.keys)
+    except ValueError:  # its records or values are too large for a search
+        return math.inf
+    return cost
+
+
+# The cost of visiting takes time to find, so it comes last.
 TABLE = (
     # Sweeps strips and never meets a shape: the time grows 1.4 to 2 times with each order.
     Method(
@@ -50,7 +85,7 @@ TABLE = (
         serves=lambda query: transfer.serves(query.lattice, query.measured),
         most_order=lambda query: transfer.most_order(query.lattice, query.statistics),
         run=partial(burnside.run, transfer.plan),
-        pays=lambda query, order: transfer.pays(query.lattice, query.measured, order),
+        cost=partial(_cost_of_terms, transfer.cost),
     ),
     # Walks the cells of one colour: the time grows about as the square root of the count.
     Method(
@@ -58,18 +93,21 @@ TABLE = (
         serves=lambda query: sublattice.serves(query.lattice, query.measured),
         most_order=lambda query: sublattice.most_order(query.lattice),
         run=partial(burnside.run, sublattice.plan),
-        pays=lambda query, order: sublattice.pays(query.lattice, query.measured, order),
+        cost=partial(_cost_of_terms, sublattice.cost),
     ),
     # Grows fixed and symmetric shapes, the last levels by formula: the time grows as the count.
     Method(
         "redelmeier",
         serves=lambda query: (
-            not (query.measured and query.lattice.is_listed) or _is_symmetric(query)
+            not (query.measured and query.lattice.is_listed)
+            or _is_symmetric(query)
+            or _is_outlined(query)
         ),
         most_order=lambda query: redelmeier.most_order(
             query.lattice, burnside.groups_in(query.weights)
         ),
         run=partial(burnside.run, redelmeier.plan),
+        cost=partial(_cost_of_terms, redelmeier.cost),
     ),
     # Visits and measures each shape, so it serves every property.
     Method(
@@ -77,6 +115,7 @@ TABLE = (
         serves=lambda query: query.lattice.is_listed,
         most_order=lambda query: feasibility.most_order(query.lattice, query.kind, query.filters),
         run=_by_visiting,
+        cost=_cost_of_visiting,
     ),
 )
 METHODS = ("auto", *sorted({method.name for method in TABLE}))
@@ -94,26 +133,32 @@ def _unserved(query: CountQuery, name: str) -> str:
     return f"{method} cannot count a {lattice.family} by {by}"
 
 
-def choose(query: CountQuery, name: str, order: int, *, alone: bool = False) -> Method:
-    """The fastest method of that name that serves the query and reaches the order.
-
-    The order is wanted `alone`, or with all below it.
-    """
+def _serving(query: CountQuery, name: str) -> list[Method]:
     serving = [each for each in TABLE if name in ("auto", each.name) and each.serves(query)]
     if not serving:
         raise ValueError(Message(_unserved(query, name), "; use ", Option("method", "auto")))
-    whole_number("order", order, 1, max(each.most_order(query) for each in serving))
-    reaching = [each for each in serving if order <= each.most_order(query)]
-    visits = alone and name == "auto" and TABLE[-1] in reaching
-    if visits and ShapeTree.of(query.lattice, order, query.kind, query.filters).is_short():
-        return TABLE[-1]
-    return next((each for each in reaching if each.pays(query, order)), reaching[-1])
+    return serving
 
 
-def run(method: Method, query: CountQuery, orders: range, runner: Runner) -> dict[int, Tally]:
+def most_order(query: CountQuery, name: str) -> int:
+    return max(each.most_order(query) for each in _serving(query, name))
+
+
+def choose(query: CountQuery, name: str, orders: range) -> Method:
+    """The cheapest method of that name that serves the query and reaches the orders."""
+    reaching = [each for each in _serving(query, name) if orders[-1] <= each.most_order(query)]
+    best, least = reaching[0], math.inf
+    for method in reaching if reaching[1:] else ():
+        if (cost := method.cost(query, orders, least)) < least:
+            best, least = method, cost
+    return best
+
+
+def run(query: CountQuery, name: str, orders: range, runner: Runner) -> dict[int, Tally]:
     """A tally for each order. The method goes no further than the last that a shape can have."""
     for last in reversed(orders):
         if feasibility.can_pass(query.lattice, last, query.kind, query.filters):
-            found = method.run(query, range(orders.start, last + 1), runner)
+            needed = range(orders[0], last + 1)
+            found = choose(query, name, needed).run(query, needed, runner)
             return {order: found.get(order, Counter()) for order in orders}
     return _by_visiting(query, orders, runner)  # which has no task

@@ -16,7 +16,7 @@ from polyenum._counting import cycles
 from polyenum._counting.plan import Plan, Rows, Statistics, Tally
 from polyenum._kernels.constants import STOP
 from polyenum._lattices import Lattice
-from polyenum._lattices.symmetry import Group
+from polyenum._lattices.symmetry import Group, axis_dimension
 from polyenum._packing.records import Records
 from polyenum._properties.table import PROPERTIES
 from polyenum._running import Control, Task, new_control
@@ -28,6 +28,10 @@ from polyenum._trees.shapes import count_rows
 
 MOST_POLYOMINO_ORDER = 32
 SHARE = 250_000  # nodes in a task, until there are the most shares
+# Seconds: for a node that counts its last levels by formula; to set up a group's trees; and for
+# each orbit of a shape in those, if it is only counted and if it is measured.
+FORMULA, TREE, ORBIT, MEASURING = 5e-8, 0.003, 1.5e-7, 5e-7
+SIZING = 0.05  # seconds, from which it pays to size the trees themselves
 
 
 def most_order(lattice: Lattice, groups: Iterable[Group] = ()) -> int:
@@ -38,7 +42,27 @@ def most_order(lattice: Lattice, groups: Iterable[Group] = ()) -> int:
 
 def expected_shapes(lattice: Lattice, order: int) -> float:
     """About how many fixed shapes there are."""
-    return _levels(lattice)[order]
+    if lattice.dimension > 3:  # no search counts the first levels
+        return float((1.6 * len(lattice.neighbours[0])) ** (order - 1) / order**2)
+    levels = _levels(lattice)
+    return levels[order] if order < len(levels) else math.inf
+
+
+def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> float:
+    """About the seconds that `plan` and its tasks take."""
+    if len(group) == 1 and not statistics.names and lattice.is_listed:
+        depth = max(1, orders[-1] - _engine.levels_by_formula(lattice))
+        return FORMULA * expected_shapes(lattice, depth)
+    # Each orbit has the group's size, except in a plane that it keeps, where any shape may lie.
+    kept = axis_dimension(group)
+    orbits = orders[-1] * max(1 / len(group), kept / lattice.dimension * (kept > 1))
+    pace = ORBIT if cycles.settles(lattice, statistics.names) else MEASURING
+    seconds = pace * orbits * expected_shapes(lattice, math.ceil(orbits))
+    if seconds > SIZING and statistics.filters:  # which may confine the trees
+        trees = OrbitTree.each(lattice, group, orders[-1], statistics.filters)
+        if trees[0].box or trees[0].outline or trees[0].hereditary:
+            seconds = min(seconds, pace * sum(w for tree in trees for _, w in tree.shares()))
+    return TREE + seconds
 
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:

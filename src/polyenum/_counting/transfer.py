@@ -14,8 +14,6 @@ from polyenum._lattices import SQUARE, Lattice
 from polyenum._lattices.symmetry import SQUARE_GROUPS, Group, Symmetry, conjugates
 
 MOST_ORDER = 76  # the widest strip whose frontier fits its slots
-LEAST_ORDER = 13  # from which the polyominoes' own automata are faster than growing shapes
-LEAST_SHAPES = 10**8  # likewise the general automaton, which takes longer to set up
 
 AUTOMATA: dict[str, type[_square.Fixed]] = {
     "fixed": _square.Fixed,
@@ -67,17 +65,10 @@ def most_order(lattice: Lattice, statistics: Statistics) -> int:
 def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> float:
     """About how many seconds of one core `plan` and its tasks take."""
     if not plane.is_swept(lattice, group, statistics.names):
-        return 0.0
+        return redelmeier.cost(lattice, group, orders, statistics)
     if not _has_own_automata(lattice, statistics.names):
         return plane.cost(lattice, group, orders, statistics)
     return 4e-4 * orders[-1] + float(5e-6 * (1.48 if len(group) == 1 else 1.38) ** orders[-1])
-
-
-def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:
-    if _has_own_automata(lattice, names):
-        return order >= LEAST_ORDER
-    least = LEAST_SHAPES * (1 if names else plane.setup(lattice))  # measuring shapes is slow
-    return order > lattice.most_order or redelmeier.expected_shapes(lattice, order) > least
 
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Generator, Mapping
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from polyenum import _engine
 from polyenum._caching import cached_property
-from polyenum._checks.arguments import integer, whole_number
-from polyenum._lattices import FamilyLike, Lattice, lattice_of
+from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import AnyKind, Group, Matrix, product, subgroups
 from polyenum._packing import records as _records
 from polyenum._packing.records import Records
@@ -25,7 +24,6 @@ from polyenum._properties.table import (
     SETTLED,
     Filters,
     Passing,
-    read_filters,
     settled_by,
 )
 from polyenum._running import Control, Runner, Task, new_control
@@ -48,22 +46,22 @@ def _least_groups(lattice: Lattice, filters: Filters) -> list[Group]:
     return [each for each in groups if len(each) > 1 and not any(g < each for g in groups)]
 
 
-def choose_tree(
-    order: int, kind: str, family: FamilyLike, keywords: Mapping[str, Any]
-) -> ShapeTree | SymmetricListing:
-    """Check a request to list. Orbits are grown if only symmetric shapes pass, and that pays."""
-    lattice = lattice_of(family)
-    moves, filters = lattice.kind(kind), read_filters(lattice, keywords)
-    short = integer("order", order) <= SHORT * lattice.most_order
-    if short or not (groups := _least_groups(lattice, filters)):
-        return ShapeTree.checked(order, kind, family, keywords)
-    visited = feasibility.most_order(lattice, moves, filters)
-    grown = most_symmetric_order(lattice, groups)
-    order = whole_number("order", order, 1, max(visited, grown))
-    whole = ShapeTree.of(lattice, order, moves, filters)
-    if order > grown or isinstance(whole, EmptyTree) or (order <= visited and whole.is_short()):
-        return whole
-    return SymmetricListing(whole)
+def choose_trees(
+    order: Any, lattice: Lattice, kind: AnyKind, filters: Filters
+) -> list[ShapeTree | SymmetricListing]:
+    """One for each of a user's orders at which a shape may pass. Orbits are grown if only
+    symmetric shapes do, and that pays."""
+    short = SHORT * lattice.most_order
+    groups = [] if isinstance(order, int) and order <= short else _least_groups(lattice, filters)
+    visited = feasibility.most_order(lattice, kind, filters)
+    grown = most_symmetric_order(lattice, groups) if groups else 0
+    trees: list[ShapeTree | SymmetricListing] = []
+    for size in feasibility.read_orders(order, lattice, kind, filters, max(visited, grown)):
+        whole = ShapeTree.of(lattice, size, kind, filters)
+        if not isinstance(whole, EmptyTree):
+            grows = short < size <= grown and not (size <= visited and whole.is_short())
+            trees.append(SymmetricListing(whole) if grows else whole)
+    return trees
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The values that a property can take at an order.
+"""The values that a property can take at an order, and the orders at which it can be small.
 
 Each function may allow a value that no shape has, but never leaves one out: a filter that passes
 none of them is answered without a search. A family with no theorem here gets a trivial bound.
@@ -6,13 +6,20 @@ none of them is answered without a search. A family with no theorem here gets a 
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import math
+import sys
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 
-from polyenum._lattices import CellType, Lattice
+import numpy as np
+
+from polyenum._lattices import CellType, Lattice, polygons
 from polyenum._lattices.tables import around_vertices, side_counts
+
+CUBE_FACES = 6
+FARTHEST = 4096  # cells, past which no bound is worked out
 
 
 def _root(number: int) -> int:
@@ -41,9 +48,10 @@ def _touching_triangles(n: int) -> int:
     return next(p for p in itertools.count(3) if 2 * (p * (p - 6) // 12) + p >= n)
 
 
-def _shadow(n: int, shadows: int = 1) -> int:
-    """So many shadows of n cubes have n**(2/3) squares each, on average (Loomis and Whitney)."""
-    return next(squares for squares in itertools.count() if squares**3 >= shadows**3 * n * n)
+def _shadow(n: int, shadows: int = 1, d: int = 3) -> int:
+    """So many shadows of n cubes in d dimensions have n**(1 - 1/d) squares each, on average
+    (Loomis and Whitney)."""
+    return bisect.bisect_left(range(shadows * n), shadows**d * n ** (d - 1), key=lambda s: s**d)
 
 
 def _touching_cubes(n: int) -> int:
@@ -185,6 +193,53 @@ def site_perimeters(lattice: Lattice, order: int) -> range:
     return range(least, max(map(len, lattice.neighbours)) + _most_added(lattice) * (order - 1) + 1)
 
 
+def _last(least: Callable[[int], int], value: int) -> int:
+    """The last n whose `least` is at most the value. That may fall, but not in two steps."""
+    found = bisect.bisect(range(1, FARTHEST), value, key=lambda n: min(least(n), least(n + 1)))
+    return found if found < FARTHEST - 1 else sys.maxsize
+
+
+def _polygons(lattice: Lattice) -> tuple[list[list[float]], float]:
+    """The lengths of each tile's sides, and the least area of a tile."""
+    tiles = [np.array(list(map(lattice.position, tile))) for tile in lattice.tiles]
+    sides = [np.hypot(*(tile - np.roll(tile, 1, axis=0)).T).tolist() for tile in tiles]
+    return sides, min(abs(polygons.area(tile)) for tile in tiles)
+
+
+def _enclosed(parts: int, length: float, area: float) -> int:
+    """The most tiles within a curve of so many parts: no curve holds more than a circle. A
+    hundredth is added, since vertices are rounded."""
+    return int(1.01 * (min(parts, sys.maxsize) * length) ** 2 / (4 * math.pi * area))
+
+
+def most_cells_by_perimeter(lattice: Lattice, perimeter: int) -> int:
+    if _mesh(lattice):
+        return _last(_LEAST_PERIMETER[_mesh(lattice)], perimeter)
+    if lattice.steps:  # hypercubes: each line along an axis has a face at both ends
+        return _last(lambda n: 2 * _shadow(n, lattice.dimension, lattice.dimension), perimeter)
+    sides, area = _polygons(lattice)
+    return _enclosed(perimeter, max(map(max, sides)), area)
+
+
+def most_cells_by_site_perimeter(lattice: Lattice, sites: int) -> int | None:
+    """None for tiles with gaps between them, where no bound is known."""
+    if _mesh(lattice) in _LEAST_LEAVING:  # each stick that leads out of the vertices touches
+        vertices = _last(_LEAST_LEAVING[_mesh(lattice)], sites)
+        if vertices > FARTHEST:
+            return vertices
+        return max(map(partial(_most_sticks, lattice), range(1, vertices + 1)), default=0)
+    if _mesh(lattice):
+        return _last(_LEAST_TOUCHING[_mesh(lattice)], sites)
+    if lattice.steps:  # an empty cell touches each line along a step at both ends
+        return _last(lambda n: 2 * _shadow(n, 1, lattice.dimension), sites)
+    if list(map(len, lattice.across_sides)) != side_counts(lattice):
+        return None
+    # A line through the shape passes through a touching tile at both ends. So by Crofton's formula
+    # their outlines are at least twice as long as that of the shape's convex hull.
+    sides, area = _polygons(lattice)
+    return _enclosed(sites, max(map(sum, sides)) / 2, area)
+
+
 def symmetry_orders(lattice: Lattice, _order: int) -> list[int]:
     """By Lagrange's theorem."""
     moves = len(lattice.group)
@@ -192,4 +247,4 @@ def symmetry_orders(lattice: Lattice, _order: int) -> list[int]:
 
 
 def cube_nets(_lattice: Lattice, order: int) -> range:
-    return range(2 if order == 6 else 1)
+    return range(2 if order == CUBE_FACES else 1)

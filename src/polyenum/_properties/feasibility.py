@@ -9,7 +9,9 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Any
 
+from polyenum._checks.arguments import whole_number
 from polyenum._lattices import CellType, Lattice
 from polyenum._lattices.symmetry import AnyKind, Group, Kind, determinant
 from polyenum._properties import extremes
@@ -28,6 +30,8 @@ def can_pass(lattice: Lattice, order: int, kind: AnyKind, filters: Filters) -> b
     """False only if no shape of the order passes the filters."""
     if not filters:
         return True
+    if (last := last_order(lattice, kind, filters)) is not None and order > last:
+        return False
     left = values_left(lattice, order, filters)
     return all(left.values()) and ("width" not in left or any(boxes(lattice, order, kind, filters)))
 
@@ -36,15 +40,65 @@ def most_order(lattice: Lattice, kind: AnyKind, filters: Filters) -> int:
     """Of a search that visits shapes. It is higher if the filters keep them in a small box."""
     if lattice.leans:  # its records lean, so a search cannot keep to a shape's box
         return lattice.most_order
-    passing = dict(filters)
-    longest = [
-        max((run[-1] for run in passing[name].runs), default=0) if name in passing else SMALL_BOX
-        for name in SIDES[: lattice.dimension]
-    ]
-    if _sorts_sides(lattice, kind):
-        longest = list(itertools.accumulate(longest, min))
-    small = max(longest) <= SMALL_SIDE and cells_in(lattice, tuple(longest)) <= SMALL_BOX
-    return SMALL_BOX if small else lattice.most_order
+    box, passing = _largest_box(lattice, kind, filters), dict(filters)
+    if box and max(box) <= SMALL_SIDE and cells_in(lattice, box) <= SMALL_BOX:
+        return SMALL_BOX
+    # A flat box's perimeter is no longer than its shape's, and a square holds the most.
+    if "perimeter" in passing and lattice.has_box and lattice.dimension == 2:
+        return (
+            SMALL_BOX if passing["perimeter"].highest ** 2 <= 16 * SMALL_BOX else lattice.most_order
+        )
+    return lattice.most_order
+
+
+def _largest_box(lattice: Lattice, kind: AnyKind, filters: Filters) -> Box | None:
+    """That of no passing canonical form has a longer side. None if some side has no limit."""
+    passing, box = dict(filters), list[int]()
+    for name in SIDES[: lattice.dimension]:
+        limits = [passing[name].highest] if name in passing else []
+        if box and _sorts_sides(lattice, kind):
+            limits.append(box[-1])
+        if not limits:
+            return None
+        box.append(min(limits))
+    return tuple(box)
+
+
+@lru_cache(maxsize=256)
+def last_order(lattice: Lattice, kind: AnyKind, filters: Filters) -> int | None:
+    """No shape that passes the filters has more cells. None if they are not known to set an end."""
+    passing, ends = dict(filters), list[int | None]()
+    if box := _largest_box(lattice, kind, filters):
+        ends.append(cells_in(lattice, box))
+    if "perimeter" in passing:
+        ends.append(extremes.most_cells_by_perimeter(lattice, passing["perimeter"].highest))
+    if sites := passing.get("site_perimeter"):
+        ends.append(extremes.most_cells_by_site_perimeter(lattice, sites.highest))
+    if "is_cube_net" in passing and 0 not in passing["is_cube_net"]:
+        ends.append(extremes.CUBE_FACES)
+    return min((end for end in ends if end is not None), default=None)
+
+
+def read_orders(order: Any, lattice: Lattice, kind: AnyKind, filters: Filters, most: int) -> range:
+    """The rising orders that a user's integer, range or None stands for, up to a limit."""
+    if isinstance(order, range):
+        for end in *order[:1], *order[-1:]:
+            whole_number("order", end, 1, most)
+        return order if order.step > 0 else order[::-1]
+    if order is not None:
+        return range(order := whole_number("order", order, 1, most), order + 1)
+    last = last_order(lattice, kind, filters)
+    if last is None:
+        raise ValueError(
+            "these filters set no known end to the order; give an order or a range of them, or"
+            " limit the perimeter, the site perimeter or every side of the box"
+        )
+    if last > most:
+        raise ValueError(
+            f"these filters may allow an order over {most}, which is the limit; narrow them, or"
+            " give a range of orders"
+        )
+    return range(1, last + 1)
 
 
 def cells_in(lattice: Lattice, box: Box) -> int:

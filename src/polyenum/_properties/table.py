@@ -60,6 +60,11 @@ class Passing:
     def __contains__(self, number: int) -> bool:
         return any(number in run for run in self.runs)
 
+    @property
+    def highest(self) -> int:
+        """It is 0 if nothing passes."""
+        return self.runs[-1][-1] if self.runs else 0
+
     def below(self, limit: int) -> list[int]:
         return [n for run in self.runs for n in range(run.start, min(run.stop, limit), run.step)]
 

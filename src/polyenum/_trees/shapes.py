@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyenum import _engine
 from polyenum._caching import cached_property
-from polyenum._checks.arguments import whole_number
 from polyenum._kernels.constants import STOP, VALUES, WORK
-from polyenum._lattices import FamilyLike, Lattice, lattice_of
+from polyenum._lattices import Lattice
 from polyenum._lattices.symmetry import AnyKind
 from polyenum._packing import records as _records
 from polyenum._properties import feasibility
-from polyenum._properties.table import PROPERTIES, Filters, read_filters
+from polyenum._properties.table import PROPERTIES, Filters
 from polyenum._running import Control, Task, new_control
 from polyenum._running.kinds import TaskKind, digest
 from polyenum._running.shares import Share, divide
@@ -38,7 +36,10 @@ SHARE = 50 * CHUNK
 # for it, so it must cut more of their tree.
 BOX_CELLS, POLYOMINO_BOX_CELLS = 1.4, 1.25
 PERIMETER = 1.4
-FEW_FILLINGS = 200_000  # of its boxes, which a tight search visits before a sweep is even planned
+FEW_FILLINGS = 200_000  # of its boxes, which a tight search visits before orbits are even set up
+# Seconds for a node: in the polyominoes' kernel, in the general one, and in a tight search.
+TUNED_NODE, NODE, TIGHT_NODE = 3e-8, 1.2e-7, 4e-7
+SIZING = 7e-5  # seconds to take a sample one level down from the root
 
 
 def count_rows(columns: Sequence[NDArray[np.integer]]) -> dict[tuple[int, ...], int]:
@@ -56,15 +57,6 @@ class ShapeTree:
     kind: AnyKind
     filters: Filters
 
-    @classmethod
-    def checked(
-        cls, order: int, kind: str, family: FamilyLike, filters: Mapping[str, Any]
-    ) -> ShapeTree:
-        lattice = lattice_of(family)
-        kind, passing = lattice.kind(kind), read_filters(lattice, filters)
-        order = whole_number("order", order, 1, feasibility.most_order(lattice, kind, passing))
-        return cls.of(lattice, order, kind, passing)
-
     @staticmethod
     def of(lattice: Lattice, order: int, kind: AnyKind, filters: Filters) -> ShapeTree:
         """The search with the smallest tree. All give the same shapes in the same order."""
@@ -75,6 +67,16 @@ class ShapeTree:
         tight._check_values(dict(filters))
         return tight if tight.pays() else ShapeTree(lattice, order, kind, filters)
 
+    @cached_property
+    def _boxes(self) -> list[feasibility.Box]:
+        return list(feasibility.boxes(self.lattice, self.order, self.kind, self.filters))
+
+    @cached_property
+    def _sides(self) -> tuple[int, ...]:
+        """The longest that pass. A limit on one side, or on the perimeter, may bound the others."""
+        limited = self._room or {*feasibility.SIDES, "perimeter"} & set(dict(self.filters))
+        return tuple(map(max, zip(*self._boxes, strict=True))) if limited else ()
+
     @property
     def _room(self) -> _engine.Room | None:
         return None
@@ -83,9 +85,14 @@ class ShapeTree:
     def _task_kind(self) -> TaskKind[list[list[int]]]:
         return VISIT
 
+    @property
+    def _fillings(self) -> float:
+        """The ways to choose the cells in its boxes, if the search keeps to those."""
+        return math.inf
+
     def is_short(self) -> bool:
-        """Whether it is known to end so soon that no other way to count is worth planning."""
-        return False
+        """Whether it is known to end so soon that no other way to list is worth planning."""
+        return self._fillings <= FEW_FILLINGS
 
     @property
     def record_length(self) -> int:
@@ -109,7 +116,9 @@ class ShapeTree:
         self, paths: Paths, depth: int, length: int, keys: tuple[str, ...], control: Control
     ) -> memoryview | int:
         moves = self.lattice.kinds[self.kind]
-        walker = _engine.walker(self.lattice, self.order, moves, self.filters, self._room)
+        walker = _engine.walker(
+            self.lattice, self.order, moves, self.filters, self._sides, self._room
+        )
         return walker.walk(np.ascontiguousarray(paths), depth, length, keys, control)
 
     def _rows(
@@ -193,6 +202,15 @@ class ShapeTree:
         shares = divide(levels[: self._chunking[0] + 1], nodes, SHARE)
         return [Task(self._task_kind, (self, keys, share), nodes / len(shares)) for share in shares]
 
+    def cost_of_sizing(self) -> float:
+        """About the seconds that `cost` itself takes."""
+        return SIZING * (self.order + min(self.order**2, self._fillings))
+
+    def cost(self, keys: tuple[str, ...]) -> float:
+        """About the seconds that `tallying` takes."""
+        pace = TIGHT_NODE if self._room else TUNED_NODE if _engine.is_tuned(self.lattice) else NODE
+        return pace * sum(task.weight for task in self.tallying(keys))
+
     def digest(self, depth: int) -> str:
         """Of the paths to a depth, the steps that give them meaning, and some canonical forms."""
         small = ShapeTree(self.lattice, 5, self.kind, ()).records(ROOT, new_control())
@@ -215,6 +233,10 @@ class ShapeTree:
 class EmptyTree(ShapeTree):
     """For filters that no shape can pass."""
 
+    @property
+    def _fillings(self) -> float:
+        return 0
+
     def expected_shapes(self) -> float:
         return 0.0
 
@@ -232,15 +254,10 @@ class TightTree(ShapeTree):
     """
 
     @cached_property
-    def _boxes(self) -> list[feasibility.Box]:
-        return list(feasibility.boxes(self.lattice, self.order, self.kind, self.filters))
-
-    @cached_property
     def _room(self) -> _engine.Room:
         left = feasibility.values_left(self.lattice, self.order, self.filters)
         perimeter = max(left.get("perimeter", [0]))
         return _engine.Room(
-            sides=tuple(map(max, zip(*self._boxes, strict=True))),
             cells=max(feasibility.cells_in(self.lattice, box) for box in self._boxes),
             perimeter=perimeter if perimeter <= PERIMETER * self.order else 0,
             convex=left.get("is_convex") == {True},
@@ -265,9 +282,10 @@ class TightTree(ShapeTree):
         share = POLYOMINO_BOX_CELLS if _engine.is_tuned(self.lattice) else BOX_CELLS
         return self._room.cells <= share * self.order
 
-    def is_short(self) -> bool:
+    @property
+    def _fillings(self) -> float:
         sizes = (feasibility.cells_in(self.lattice, box) for box in self._boxes)
-        return sum(math.comb(cells, self.order) for cells in sizes) <= FEW_FILLINGS
+        return sum(math.comb(cells, self.order) for cells in sizes)
 
     @cached_property
     def record_length(self) -> int:

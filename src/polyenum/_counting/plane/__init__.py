@@ -15,7 +15,7 @@ building on those before it:
     plans       the strips that a count needs
 """
 
-from polyenum._counting.plane.plans import cost, is_swept, most_order, plan, setup
+from polyenum._counting.plane.plans import cost, is_swept, most_order, plan
 from polyenum._counting.plane.statistics import derivations
 
-__all__ = ["cost", "derivations", "is_swept", "most_order", "plan", "setup"]
+__all__ = ["cost", "derivations", "is_swept", "most_order", "plan"]

@@ -3,6 +3,6 @@
 docs/algorithms.md has the method, and `_kernels/sublattice/` the walk.
 """
 
-from polyenum._counting.sublattice.plans import most_order, pays, plan, serves
+from polyenum._counting.sublattice.plans import cost, most_order, plan, serves
 
-__all__ = ["most_order", "pays", "plan", "serves"]
+__all__ = ["cost", "most_order", "plan", "serves"]

@@ -27,7 +27,9 @@ MOST_DARK = 16  # the kernel's masks hold no more
 MOST_MERGED = 300_000  # sets in a level that is merged: a second's work
 FEW_REPEATS = 1.5  # children for each set of a level, below which merging more does not pay
 SHARE = 2_000_000  # sets of the last level in a task, until there are the most shares
-LEAST_SHAPES = 10**7  # fixed shapes, from which this is faster than Redelmeier's method
+POWER = 0.7  # the dark sets number about this power of the shapes
+TABLES, SET = 0.01, 2e-8  # seconds to set up a walk, and for each of those sets
+CLASSES = 6  # times as long with several classes of cell, where each colour is walked
 
 
 class Level(NamedTuple):
@@ -55,11 +57,13 @@ def most_order(lattice: Lattice) -> int:
     return next(order for order in range(1, 3 * MOST_DARK) if not fits(order)) - 1
 
 
-def pays(lattice: Lattice, names: tuple[str, ...], order: int) -> bool:
-    if order > lattice.most_order or not lattice.is_listed:
-        return True
-    # With a property, the other methods visit every shape, and not just the upper levels.
-    return redelmeier.expected_shapes(lattice, order) * (100 if names else 1) > LEAST_SHAPES
+def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> float:
+    """About the seconds that `plan` and its tasks take."""
+    if axis_dimension(group) < 2:
+        return redelmeier.cost(lattice, group, orders, statistics)
+    orbits = (2 * most_dark(lattice, orders[-1]) + 1) * axis_dimension(group) // lattice.dimension
+    sets = redelmeier.expected_shapes(lattice.graph, orbits) ** POWER / len(lattice.group)
+    return TABLES + SET * float(sets) * (CLASSES if lattice.graph.classes > 1 else 1)
 
 
 def plan(lattice: Lattice, group: Group, orders: range, statistics: Statistics) -> Plan:
