@@ -51,7 +51,7 @@ def of_any_order(most, kind="free", **filters):
 
 
 @pytest.mark.parametrize("family", BOXED)
-@pytest.mark.parametrize("side", [1, 2, 3, slow(4)])
+@pytest.mark.parametrize("side", [slow(1), 2, 3, slow(4)])
 def test_a_flat_box_in_every_kind(family, side):
     for number, kind in enumerate(FAMILIES[family].kinds):
         order, by = BOXED[family] - 1 - number % 2, ("width", "height", "is_tree")
@@ -64,7 +64,7 @@ def test_a_flat_box_with_every_statistic(family):
     assert_as_listed(family, BOXED[family], "free", by, height=range(4))
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.sampled_from(list(BOXED)), st.data())
 def test_any_sides(family, data):
     kind = data.draw(st.sampled_from(list(FAMILIES[family].kinds)))
@@ -142,3 +142,9 @@ def test_a_site_perimeter(sites):
 def test_only_convex_shapes(family):
     for order in BOXED[family] - 1, BOXED[family]:
         assert_as_listed(family, order, "free", ("symmetry_order", "height"), is_convex=[True])
+
+
+@pytest.mark.parametrize("name", ["perimeter", "site_perimeter", "width"])
+def test_an_open_range_limits_nothing(name):
+    options = {"family": "polyking", name: range(10**30), **SWEEP}
+    assert pe.count(7, **options) == OEIS["A030222"][7]

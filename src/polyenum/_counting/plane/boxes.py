@@ -6,6 +6,7 @@ import itertools
 from functools import cache, lru_cache
 
 from polyenum._counting.plane.grids import Face, Grid
+from polyenum._kernels.sweep._plane import NO_LIMIT
 from polyenum._properties.table import Filters
 
 OUTLINES = ("perimeter", "site_perimeter")
@@ -14,12 +15,10 @@ Boxes = dict[int, list[int]]  # for each number of columns, those of rows: risin
 
 
 def outline_limits(filters: Filters, needs: tuple[str, ...]) -> dict[str, int]:
-    """The most that passes, of each perimeter that has a filter and that states carry."""
-    return {
-        name: max((run[-1] for run in passing.runs), default=0)
-        for name, passing in filters
-        if name in OUTLINES and name in needs
-    }
+    """The most that passes, of each perimeter that states carry and that a filter limits."""
+    own = (each for each in filters if each[0] in OUTLINES and each[0] in needs)
+    limits = {name: max((run[-1] for run in passing.runs), default=0) for name, passing in own}
+    return {name: most for name, most in limits.items() if most < NO_LIMIT}
 
 
 @cache

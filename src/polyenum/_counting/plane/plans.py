@@ -37,7 +37,7 @@ def most_order(lattice: Lattice, statistics: Statistics) -> int:
 
 def _choices(lattice: Lattice, statistics: Statistics) -> list[Needs]:
     """What states may carry: as usual, and then what suits a short perimeter."""
-    outlined = is_regular(lattice) and "perimeter" in dict(statistics.filters)
+    outlined = is_regular(lattice) and bool(outline_limits(statistics.filters, ("perimeter",)))
     return [carried(lattice, statistics.names, each) for each in (False, True)[: 1 + outlined]]
 
 

@@ -209,7 +209,7 @@ class PlaneStrip:
             "straight": "box" in form.needs,
         }
         for name in OUTLINES:
-            most = min(_plane.NO_LIMIT, dict(self.outlines).get(name, _plane.NO_LIMIT))
+            most = dict(self.outlines).get(name, _plane.NO_LIMIT)
             options[f"most_{name}"] = most if name in form.needs else -1
         automaton = _plane.Plane(self.order, rows, most_rows, tables, options)
         for number, table in enumerate(tables.tables):
