@@ -62,6 +62,11 @@ def test_every_method_has_a_cost_at_its_limits(family):
             assert 0 <= low < high
 
 
+@pytest.mark.parametrize("filters", [{"is_tree": True}, {"perimeter": 22}], ids=str)
+def test_a_glide_has_a_cost_though_it_has_no_tree(filters):
+    assert chosen(18, "cairo", **filters) is SWEEP
+
+
 def test_no_tree_is_sampled_if_another_method_costs_less_than_that(monkeypatch):
     monkeypatch.delattr(ShapeTree, "cost")
     assert chosen(range(1, 21)) is not VISITING

@@ -60,7 +60,7 @@ def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) 
     seconds = pace * orbits * expected_shapes(lattice, math.ceil(orbits))
     if seconds > SIZING and statistics.filters:  # which may confine the trees
         trees = OrbitTree.each(lattice, group, orders[-1], statistics.filters)
-        if trees[0].box or trees[0].outline or trees[0].hereditary:
+        if all(tree.box or tree.outline or tree.hereditary for tree in trees):
             seconds = min(seconds, pace * sum(w for tree in trees for _, w in tree.shares()))
     return TREE + seconds
 
