@@ -151,6 +151,8 @@ def test_a_listing_of_several_orders_is_one_after_another(filters):
 def test_a_short_perimeter_is_a_small_box():
     shapes = pe.catalog(31, perimeter=24)
     assert len(shapes) == pe.count(31, perimeter=24, method="transfer-matrix") == 65
+    kings = {"family": "polyking", "perimeter": 22}
+    assert len(pe.catalog(26, **kings)) == pe.count(26, method="transfer-matrix", **kings) > 0
     assert len(pe.catalog(64, perimeter=32)) == 1
     with pytest.raises(ValueError, match="from 1 to 30"):
         pe.catalog(64, perimeter=34)
