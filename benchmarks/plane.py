@@ -76,13 +76,12 @@ def time_fixed_by_box_31():
 
 @within_10_y
 def time_box_10_by_10():
-    found = pe.counts(100, width=10, height=10, **ONE_WORKER)
-    assert sum(found.values()) == 35_277_507_729_911_933_475_753_298
+    assert pe.count(None, width=10, height=10, **ONE_WORKER) == 35_277_507_729_911_933_475_753_298
 
 
 @within_10_y
 def time_perimeter_36():
-    assert sum(pe.counts(81, perimeter=36, **ONE_WORKER).values()) == 15_501_434_939
+    assert pe.count(None, perimeter=36, **ONE_WORKER) == 15_501_434_939
 
 
 @benchmark(at_most=5, once=True)

@@ -64,14 +64,14 @@ def test_the_files_of_a_tiling_start_as_published(row):
 
 
 @pytest.mark.parametrize(
-    ("sequence", "n", "most", "filters"),
+    ("sequence", "n", "filters"),
     [
-        ("A268311", 9, 81, {"width": 9, "height": 9}),
-        ("A057730", 17, 72, {"perimeter": 34}),
-        ("A366443", 16, 25, {"site_perimeter": 16}),
+        ("A268311", 9, {"width": 9, "height": 9}),
+        ("A057730", 17, {"perimeter": 34}),
+        ("A366443", 16, {"site_perimeter": 16}),
     ],
 )
-def test_a_file_of_any_order_goes_on_from_the_published_terms(sequence, n, most, filters):
+def test_a_file_of_any_order_goes_on_from_the_published_terms(sequence, n, filters):
     stored = dict(lines_of(f"counts/b{sequence[1:]}.txt"))
     assert OEIS[sequence].items() <= stored.items()
-    assert sum(pe.counts(most, **filters).values()) == stored[n]
+    assert pe.count(None, **filters) == stored[n]

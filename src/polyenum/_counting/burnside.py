@@ -65,8 +65,7 @@ class CountQuery(NamedTuple):
             and _upright(self.lattice, self.kind, (1, 2, 3)[: self.lattice.dimension])[0] > 1
         ):
             # The kind turns a box until it is no higher than it is wide.
-            widest = max((run[-1] for run in filters["width"].runs), default=0)
-            filters.setdefault("height", Passing.of(range(widest + 1)))
+            filters.setdefault("height", Passing.of(range(filters["width"].highest + 1)))
         return Statistics(names, tuple(filters.items()))
 
     @property

@@ -62,9 +62,7 @@ class OrbitTree:
             for side in SIDES[: lattice.dimension]
         ]
         perimeter, sites = (
-            min(UNLIMITED, max((run[-1] for run in passing[name].runs), default=0))
-            if name in passing
-            else UNLIMITED
+            min(UNLIMITED, passing[name].highest) if name in passing else UNLIMITED
             for name in ("perimeter", "site_perimeter")
         )
         if lattice.dimension == 2 and {"width", "perimeter"} <= set(properties_of(lattice)):

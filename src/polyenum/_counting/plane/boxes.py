@@ -17,7 +17,7 @@ Boxes = dict[int, list[int]]  # for each number of columns, those of rows: risin
 def outline_limits(filters: Filters, needs: tuple[str, ...]) -> dict[str, int]:
     """The most that passes, of each perimeter that states carry and that a filter limits."""
     own = (each for each in filters if each[0] in OUTLINES and each[0] in needs)
-    limits = {name: max((run[-1] for run in passing.runs), default=0) for name, passing in own}
+    limits = {name: passing.highest for name, passing in own}
     return {name: most for name, most in limits.items() if most < NO_LIMIT}
 
 
