@@ -30,7 +30,7 @@ MOST_POLYOMINO_ORDER = 32
 SHARE = 250_000  # nodes in a task, until there are the most shares
 # Seconds: for a node that counts its last levels by formula; to set up a group's trees; and for
 # each orbit of a shape in those, if it is only counted and if it is measured.
-FORMULA, TREE, ORBIT, MEASURING = 5e-8, 0.003, 1.5e-7, 5e-7
+FORMULA, TREE, ORBIT, MEASURING = 5e-8, 0.007, 1.5e-7, 5e-7
 SIZING = 0.05  # seconds, from which it pays to size the trees themselves
 
 
@@ -52,7 +52,7 @@ def cost(lattice: Lattice, group: Group, orders: range, statistics: Statistics) 
     """About the seconds that `plan` and its tasks take."""
     if len(group) == 1 and not statistics.names and lattice.is_listed:
         depth = max(1, orders[-1] - _engine.levels_by_formula(lattice))
-        return FORMULA * expected_shapes(lattice, depth)
+        return TREE + FORMULA * expected_shapes(lattice, depth)
     # Each orbit has the group's size, except in a plane that it keeps, where any shape may lie.
     kept = axis_dimension(group)
     orbits = orders[-1] * max(1 / len(group), kept / lattice.dimension * (kept > 1))
