@@ -4,7 +4,11 @@ loaded, no executor is Dask's and this process is no worker."""
 from __future__ import annotations
 
 import contextlib
+import ctypes
+import functools
+import os
 import pkgutil
+import platform
 import sys
 import time
 import warnings
@@ -18,6 +22,7 @@ from polyenum._running.seating import Machine
 PAUSE = 2.0  # seconds between looks at the cluster
 _USABLE = 0.8  # of a worker's limit; by default Dask pauses it there, and kills it at 0.95
 _UNSPILLED = 0.6  # of that limit; past it, Dask by default moves data to disk
+_MALLOC = {-1: 1 << 25, -3: 1 << 24}  # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD
 _PROBE = f"{__name__}:PAUSE"
 _idle = sys.maxsize  # the least that this worker was seen to hold: Python, Dask and libraries
 
@@ -38,12 +43,22 @@ def worker_memory(whole: bool = False) -> int | None:
         worker = sys.modules["distributed.worker"].get_worker()
     except (KeyError, ValueError):
         return None
+    _reuse_memory()
     threads: int = 1 if whole else worker.state.nthreads
     if not worker.memory_manager.memory_limit:
         return spare_memory() // threads
     usable, held = int(_USABLE * worker.memory_manager.memory_limit), process_memory()
     _idle = min(_idle, held)
     return max(0, min((usable - _idle) // threads, usable - held))
+
+
+@functools.cache
+def _reuse_memory() -> None:
+    """Dask starts a worker with glibc set to give freed memory back at once. Each task would then
+    fault all its pages in again, which costs a sweep a quarter more time."""
+    if "MALLOC_TRIM_THRESHOLD_" in os.environ and platform.libc_ver()[0] == "glibc":
+        for option, size in _MALLOC.items():
+            ctypes.CDLL(None).mallopt(option, size)
 
 
 def _worker_size(dask_worker: Any) -> tuple[int, str, int, int]:

@@ -12,11 +12,8 @@ repeat the whole chain. The caller then goes back to a checkpoint.
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import itertools
-import os
 import pickle
-import platform
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, InvalidStateError
@@ -30,7 +27,6 @@ from polyenum._running.stages import Part
 LOT = 1 << 22  # bytes of parts that pass through the caller at once
 PATIENCE = 120  # seconds to wait for a lot, whose crate may be due from a worker that has gone
 LEADER = -1  # the seat of a task that only hands others to the worker's pool, and waits for them
-_MALLOC = {-1: 1 << 25, -3: 1 << 24}  # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD
 _SUMMARIES, _STAYING = "summaries", "staying"
 
 
@@ -186,17 +182,9 @@ def _losing(*errors: type[BaseException]) -> Iterator[None]:
 
 def worker_pool() -> Pool:
     worker = sys.modules["distributed"].get_worker()
-    new = Pool(worker.state.nthreads, "polyenum", _reuse_memory)  # it has no threads until used
+    new = Pool(worker.state.nthreads, "polyenum")  # it has no threads until used
     pool: Pool = worker.executors.setdefault(__name__, new)
     return pool
-
-
-def _reuse_memory() -> None:
-    """Dask starts a worker with glibc set to give freed memory back at once. Each task would then
-    fault all its pages in again, which costs a sweep a quarter more time."""
-    if "MALLOC_TRIM_THRESHOLD_" in os.environ and platform.libc_ver()[0] == "glibc":
-        for option, size in _MALLOC.items():
-            ctypes.CDLL(None).mallopt(option, size)
 
 
 def _run_bundle(order: bytes, *crates: Crate) -> Callable[[str], Any]:
