@@ -186,7 +186,7 @@ def test_strips_side_by_side_in_legs(client, monkeypatch, leg):
     monkeypatch.setattr("polyenum._running.legs.LEG", leg)
     monkeypatch.setattr("polyenum._running.seating.ENOUGH", 0)
     monkeypatch.setattr(crates.Shipper, "_send", send)
-    assert pe.count(14, executor=client.get_executor()) == 901971
+    assert pe.count(14, method="transfer-matrix", executor=client.get_executor()) == 901971
     assert len(dict(sent[:3])) == 3
     assert len({address for _, address in sent}) == 2
     assert len(set(sent)) == len(dict(sent))  # each strip stays where it began
@@ -195,7 +195,8 @@ def test_strips_side_by_side_in_legs(client, monkeypatch, leg):
 
 def test_one_task_at_a_time(client, monkeypatch):
     force_stages(monkeypatch, visits=2500)
-    assert pe.count(14, executor=client.get_executor(), workers=1) == 901971
+    executor = client.get_executor()
+    assert pe.count(14, method="transfer-matrix", executor=executor, workers=1) == 901971
 
 
 @pytest.mark.usefixtures("short_legs")

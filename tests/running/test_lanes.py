@@ -67,7 +67,7 @@ def test_every_strip_gets_its_turn_within_the_memory(jobs, sizes, rng):
 
 
 def count(**options):
-    return pe.count(16, "fixed", **options)
+    return pe.count(16, "fixed", method="transfer-matrix", **options)
 
 
 def stop_side_by_side(path):
