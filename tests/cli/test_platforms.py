@@ -129,4 +129,5 @@ def test_escape_codes_do_not_reach_the_terminal(run, capsys, monkeypatch, comman
 
 def test_only_advice_is_spelt_as_flags(run):
     assert "'format=x.txt' is neither" in run("draw format=x.txt", status=2)
-    assert "with --max-memory or" in run("count 36 --kind fixed --max-memory 1k", status=2)
+    refusal = run("count 36 --kind fixed --max-memory 1k", status=2)
+    assert "with --max-memory, lower the order, or give --scratch a folder" in refusal
