@@ -20,6 +20,7 @@ from polyenum._files.loading import Source, called, opened
 from polyenum._lattices import Cell, CellType, Site
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling, rules
+from polyenum._tiling.coronas import Coronas
 from polyenum._tiling.layout import orientations_of
 from polyenum._tiling.periodic import PlaneTiling
 
@@ -62,6 +63,7 @@ def _tiling_data(tiling: Tiling) -> dict[str, Any]:
         "empty": _empty_cells(tiling),
         "tours": [*tiling.tours],
         "periodic": isinstance(tiling, PlaneTiling),
+        "center": tiling.center if isinstance(tiling, Coronas) else None,
     }
 
 
@@ -188,7 +190,8 @@ def _puzzle(data: dict[str, Any]) -> Puzzle:
 
 
 def _tiling(data: dict[str, Any]) -> Tiling:
-    _keys(data, "tiling", ["board"], ["pieces", "placements", "empty", "tours", "periodic"])
+    others = ["pieces", "placements", "empty", "tours", "periodic", "center"]
+    _keys(data, "tiling", ["board"], others)
     board, pieces = _board(data["board"]), _each(data, "pieces", _piece)
     lattice = board._lattice
     stops = set(board.cells)
@@ -217,7 +220,7 @@ def _tiling(data: dict[str, Any]) -> Tiling:
         raise ValueError(f"the cell {min(odd)} must be either covered or listed as empty")
     if periodic and (empty or not board.torus):
         raise ValueError("a periodic tiling fills a torus")
-    return tiling
+    return Coronas._checked(tiling, data["center"]) if "center" in data else tiling
 
 
 def _empty_cells(tiling: Tiling) -> tuple[Cell, ...]:

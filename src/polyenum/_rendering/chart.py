@@ -17,6 +17,7 @@ from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import DISTINCT, PAPER, PIECES, paled, piece_color
 from polyenum._rendering.patch import Patch
 from polyenum._shape import Polyform, Polyomino
+from polyenum._tiling.coronas import Coronas
 from polyenum._tiling.tiling import Tiling
 
 _PLAIN_COLORS = len(DISTINCT) - 1  # its grey is too like an empty cell
@@ -72,6 +73,8 @@ class Chart:
 
     def colors(self) -> list[str]:
         """A colour for each piece. Where pieces cross or are cut up, fewer of them repeat."""
+        if isinstance(self.tiling, Coronas):
+            return list(map(piece_color, self.tiling.numbers))
         flat = self.lattice.cell_type is CellType.TILE
         whole = flat and joins_by_sides(self.lattice) and not self.board.torus
         spread = _PLAIN_COLORS if whole else len(PIECES)
@@ -118,7 +121,10 @@ class Chart:
         if self.tiling is None:
             return list(self.named_letters.values())
         if isinstance(self.tiling, Patch) and not self.named_letters:
-            return _patch_letters(self._touching, self.tiling.period)
+            period = self.tiling.period
+            return _cased_letters(self._touching, [i < period for i in range(len(self.pieces))])
+        if isinstance(self.tiling, Coronas) and not self.named_letters:
+            return _cased_letters(self._touching, [n % 2 == 0 for n in self.tiling.numbers])
         given = {i: LETTERS.index(letter) for i, letter in self.named_letters.items()}
         taken = set(self.alphabet.taken)
         for i, (piece, _) in enumerate(self.tiling.placements):
@@ -159,17 +165,18 @@ class Chart:
         return touching
 
 
-def _patch_letters(touching: Sequence[set[int]], period: int) -> list[str]:
-    """Capitals for the pieces of the period, and small letters for the rest."""
-    letters = []
-    for own, case in ((range(period), str.isupper), (range(period, len(touching)), str.islower)):
+def _cased_letters(touching: Sequence[set[int]], capital: Sequence[bool]) -> list[str]:
+    """Capitals for some of the pieces, and small letters for the rest."""
+    letters: dict[int, str] = {}
+    for wanted, case in ((True, str.isupper), (False, str.islower)):
         alphabet = list(filter(case, LETTERS))
-        among = [{other - own.start for other in touching[i] if other in own} for i in own]
+        own = {i: n for n, i in enumerate(i for i, each in enumerate(capital) if each == wanted)}
+        among = [{own[other] for other in touching[i] if other in own} for i in own]
         marks = _marks(among, len(alphabet), {})
         if max(marks, default=0) >= len(alphabet):
             raise ValueError(CROWDED)
-        letters += [alphabet[mark] for mark in marks]
-    return letters
+        letters |= {i: alphabet[mark] for i, mark in zip(own, marks, strict=True)}
+    return [letters[i] for i in range(len(capital))]
 
 
 def _name(shape: Polyform) -> str | None:
