@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 DELAY = 1.0  # seconds before work counts as long
@@ -42,6 +43,10 @@ class Progress:
             self._bar = _open_bar(share, _times(gone, left))
         self._bar.desc = _times(gone, left)
         self._bar.update(share - self._bar.n)
+
+    def aside(self) -> AbstractContextManager[None]:
+        """Takes the bar off the terminal while something is printed."""
+        return nullcontext() if self._bar is None else self._bar.external_write_mode()
 
     def close(self, finished: bool) -> None:
         if self._bar is not None:

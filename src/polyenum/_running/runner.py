@@ -11,7 +11,7 @@ import itertools
 import math
 import os
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -145,6 +145,23 @@ class Runner:
                     yield task(new_control()) if here else results.pop(index)
                     done += task.weight
                     bar.show(done)
+
+    def each(self, tasks: Sequence[Task[Result]], keep: Callable[[int, Result], None]) -> None:
+        """Hand `keep` each task's index and result as soon as it ends, so that a long task holds
+        up no other. It is called on this thread, and may print."""
+        done = 0.0
+
+        def ended(index: int, result: Result) -> None:
+            nonlocal done
+            done += tasks[index].weight
+            with bar.aside():
+                keep(index, result)
+
+        with (
+            self.bar(sum(task.weight for task in tasks)) as bar,
+            Session(self.workers, self.executor, self.max_memory) as session,
+        ):
+            session.run(dict(enumerate(tasks)), ended, lambda *_: bar.show(done))
 
     def rounds(
         self, rounds: Iterable[tuple[Sequence[Task[Result]], float]]
