@@ -1,7 +1,7 @@
 """Checks a set of coronas by Kaplan's definitions (arXiv:2105.09438), from polygons alone.
 
 The shape is corona 0. Each later corona is the copies that touch the patch so far, even at a
-corner, and it covers every cell that touches that patch. No patch has a hole, but for Hh the last
+corner, and it covers every cell that touches that patch. No corona leaves a hole, but for Hh the last
 one may. A hole is a bounded set of empty cells, joined by their sides.
 """
 
@@ -93,7 +93,7 @@ def check_copies(coronas, shape, kind="free", outer_holes=False):
             assert number == 0 or halo & copy, f"{cells} does not touch corona {number - 1}"
             patch |= copy
         assert halo <= patch, f"corona {number} leaves {min(halo - patch)} bare"
-        if not (outer_holes and number == len(coronas) - 1):
+        if number and not (outer_holes and number == len(coronas) - 1):
             assert not grid.has_hole(patch), f"corona {number} has a hole"
 
 

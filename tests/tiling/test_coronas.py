@@ -127,8 +127,6 @@ def test_the_verifier_finds_overlaps_and_holes():
     centre, ring = pictured("bccd/bAAd/eeff")
     with pytest.raises(AssertionError, match="overlaps"):
         check_copies([centre, [*ring, [(0, 1), (0, 2)]]], DOMINO)
-    pinched, cup = pe.Polyomino.parse("###/#.#/##."), pe.PENTOMINOES["U"]
-    check_copies([[cup.cells]], cup)
-    check_copies([[pinched.cells]], pinched, outer_holes=True)
-    with pytest.raises(AssertionError, match="corona 0 has a hole"):
-        check_copies([[pinched.cells]], pinched)
+    for rows, has_hole in ("###/#.#/##.", True), ("###/#.#/#.#", False):
+        cells = with_classes(pe.Polyomino.parse(rows).cells)
+        assert grid_of("polyomino").has_hole(cells) == has_hole
