@@ -9,6 +9,7 @@ from polyenum._board import Board
 from polyenum._catalog import Catalog
 from polyenum._checks.errors import ShapeError
 from polyenum._counting import count, counts, symmetric_counts, tally
+from polyenum._files.heesch import HeeschRecord
 from polyenum._files.loading import load
 from polyenum._files.saving import save
 from polyenum._lattices import Family
@@ -31,6 +32,7 @@ __all__ = [
     "Chain",
     "Degree",
     "Family",
+    "HeeschRecord",
     "HexSymmetry",
     "Kind",
     "NoCrossing",

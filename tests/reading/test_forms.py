@@ -301,7 +301,7 @@ def test_filled_names_the_cells(text, filled):
         ("[[2, 2], [2, true]]", 1, "'True' is not a whole number"),
         ("[[0, 2], [1, 2]]\n.##", 2, "this is not JSON or a plain"),
         ("H? 0 0 1 0\nO? 0 0 1 0", 2, "the family here is polyomino, not polyhex"),
-        ("I? 0 0 1 0", 1, "O?"),
+        ("I? 0 0 1 0", 1, "1 0 is no cell"),
         ("x = 3, y = 3\nbo$2bo$3o!", 1, "polyking"),
         ("x = 3, y = 3\n2o$2!", 2, "count"),
         ("!Name: two\nOO\n\nOO", 2, "2 parts"),

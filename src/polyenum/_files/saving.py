@@ -11,8 +11,9 @@ from typing import Any
 from polyenum._atomic import replacing
 from polyenum._board import Board
 from polyenum._catalog import in_catalogs
-from polyenum._files import texts
+from polyenum._files import heesch, texts
 from polyenum._files.copies import each_copy
+from polyenum._files.heesch import HeeschRecord
 from polyenum._files.packed import write_packed
 from polyenum._files.puzzles import to_json
 from polyenum._files.stl import write_stl
@@ -21,13 +22,20 @@ from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle, Tiling
 
 TEXTS = {".txt": texts.txt, ".json": texts.json_, ".rle": texts.rle}
-DATA = (*TEXTS, ".npz", ".xmpuzzle")
+DATA = (*TEXTS, ".npz", ".xmpuzzle", ".heesch")
 PICTURES = tuple(f".{format}" for format in FILE_FORMATS)
 SUFFIXES = (*DATA, *PICTURES, ".stl")
 
 
 def save(
-    thing: Polyform | Piece | Board | Tiling | Puzzle | Iterable[Any] | Mapping[Any, Any],
+    thing: Polyform
+    | Piece
+    | Board
+    | Tiling
+    | Puzzle
+    | HeeschRecord
+    | Iterable[Any]
+    | Mapping[Any, Any],
     path: str | os.PathLike[str],
     **options: Any,
 ) -> None:
@@ -39,7 +47,8 @@ def save(
         path: Its suffix chooses the format: `.txt`, `.json`, `.rle` or `.npz` for data that
             `load` reads back; `.json` for a puzzle or a tiling, which `Puzzle.load` and
             `Tiling.load` read back whole; `.svg`, `.png` or `.pdf` for a picture; `.xmpuzzle` for
-            shapes or a puzzle in BurrTools; and `.stl` for pieces to print.
+            shapes or a puzzle in BurrTools; `.heesch` for shapes, coronas or each `HeeschRecord`
+            in heesch-sat; and `.stl` for pieces to print.
         **options: For a picture, those of `render`; for a PDF also `paper`, `"a4"` or `"letter"`.
             For STL, `cell_mm`, the side of a cell, by default 10; and `clearance_mm`, by which
             every face moves in, by default 0.
@@ -61,7 +70,7 @@ def save(
     if options and suffix in DATA:
         raise TypeError(f"a {suffix} file is no picture, and takes no {', '.join(options)}")
     with replacing(Path(path), keep=True) as file:
-        if suffix in PICTURES:
+        if suffix in PICTURES and not isinstance(thing, HeeschRecord):
             write_picture(thing, file, suffix[1:], **options)
         elif suffix == ".stl":
             write_stl(thing, file, **options)
@@ -69,6 +78,8 @@ def save(
             from polyenum._files.foreign.burrtools import write_xmpuzzle
 
             write_xmpuzzle(thing, file)
+        elif suffix == ".heesch":
+            file.writelines(map(str.encode, heesch.write(thing)))
         elif isinstance(thing, Board | Tiling | Puzzle):
             file.write(_text(thing, suffix).encode())
         else:

@@ -42,7 +42,6 @@ Listing = tuple[int, list[int]]
 _BATCH = 1 << 16  # numbers
 _FEW = 64  # numbers, which are quicker without NumPy
 _NUMBERS = re.compile(r"[-+\d.eE ,;\t\"]*\d[\" ]*[ ,;\t][-+\d.eE ,;\t\"]*\d[\d.,;\t\"]*")
-_GRIDS = {"O": "polyomino", "H": "polyhex"}  # of heesch-sat
 
 
 def are_numbers(text: str, options: ReadOptions) -> bool:
@@ -68,7 +67,7 @@ def read(text: str, options: ReadOptions, as_matrix: Callable[[], Found]) -> Fou
         size, columns = options.lattice.numbers_in_cell, list[Listing]()
         last = -1
         for line, row in _lines(text, options):
-            if len(numbers := _numbers(line, row)) != size:
+            if len(numbers := numbers_of(line, row)) != size:
                 return from_listings(_whole(_lines(text, options), size), options)
             if line > last + 1:
                 columns.append((line, []))
@@ -117,7 +116,7 @@ def cells_or_matrix(
     return either(line, readings, doubt, [MATRIX, COORDINATES])
 
 
-def _numbers(line: int, text: str) -> list[int]:
+def numbers_of(line: int, text: str) -> list[int]:
     if len(text) > limits.MOST_NUMBERS and sum(map(text.count, " ,;\t")) >= limits.MOST_NUMBERS:
         raise TextError(line, f"a shape has at most {limits.MOST_NUMBERS:,} numbers")
     try:
@@ -137,7 +136,7 @@ def integers(line: int, words: list[str]) -> list[int]:
 def _whole(lines: Iterable[tuple[int, str]], size: int) -> Iterator[Listing]:
     """Lines that are a shape each. One cell away from the origin is more likely a size."""
     for line, text in lines:
-        count = len(numbers := _numbers(line, text))
+        count = len(numbers := numbers_of(line, text))
         if count % size or (count == size and any(numbers)):
             cause = f"{quoted(text)} is not a whole shape, with {size} numbers for each cell"
             raise TextError(line, f"{cause}; {READ}", ways=[CUBES])
@@ -152,18 +151,6 @@ def from_columns(listings: list[Listing], options: ReadOptions) -> Found:
     readings = [lambda: from_listings(listings, options), lambda: from_listings(joined, options)]
     doubt = "empty rows could part shapes or lie in one; take them out, or add a column piece"
     return either(listings[1][0] - 1, readings, doubt)
-
-
-def read_heesch(text: str, options: ReadOptions) -> tuple[ReadOptions, Found]:
-    """The records of heesch-sat: a letter for the grid, `?`, and coordinates."""
-    listings = []
-    for line, row in _lines(text, options):
-        grid, _, numbers = row.strip(SPACE).partition("?")
-        if grid.upper() not in _GRIDS:
-            raise TextError(line, "of heesch-sat's records, only those with O? or H? are read")
-        options = options.of_family(line, _GRIDS[grid.upper()])
-        listings.append((line, _numbers(line, numbers)))
-    return options, from_listings(listings, options)
 
 
 def from_listings(listings: Iterable[Listing], options: ReadOptions) -> Found:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from polyenum._checks.advice import Message, Option
+from polyenum._files import heesch
 from polyenum._files.decoding import plain
 from polyenum._files.foreign import coordinates, drawn, life, lists, tables
 from polyenum._files.foreign.lines import blocks
@@ -17,7 +18,13 @@ from polyenum._text.rows import TextError
 _HEADER = re.compile(
     r"^[ \t\"]*(!|#C)[ \t]*polyenum[ \t]+(\d+)[ \t]+(\{[^\n}]*\}?|[^\s,;\"]*)([^\n,;\"]*)", re.M
 )
-_HEESCH = re.compile(r"^[ \t\"]*[A-Za-z]\?[ ,;\t]+-?\d+[ ,;\t]+-?\d", re.M)
+_UNCLASSIFIED = re.compile(r"^[ \t\"]*[A-Za-z]\?[ ,;\t]+-?\d+[ ,;\t]+-?\d", re.M)
+# The first line that is a letter and numbers, and any verdict below it.
+_LETTERED = re.compile(
+    r"^[ \t\"]*[A-Za-z](?:[ ,;\t]+-?\d+){2,}+[^\n]*\n[\s,;\"]*"
+    r"((?:[?O!$]|[I#][ ,;\t]+\d+|~(?:[ ,;\t]+\d+){2})[ ,;\t]+\d[ ,;\t\"]*$)?",
+    re.M,
+)
 _HEAD = 20_000  # characters within which a form shows itself
 
 
@@ -59,8 +66,8 @@ def _read(text: str, options: ReadOptions, suffix: str) -> tuple[ReadOptions, Fo
         found = from_pictures(life.patterns(text), options)
     elif format == "cells" or (not format and life.is_cells(head, suffix)):
         found = from_pictures(life.cells(text, options), options)
-    elif format == "heesch" or (not format and _HEESCH.search(head)):
-        options, found = coordinates.read_heesch(text, options)
+    elif format == "heesch" or (not format and _is_heesch(head, suffix)):
+        options, found, _ = heesch.read(text, options)
     elif table := tables.find(head, options):
         found = tables.read(text, table, options, lambda entry, own: _read(entry, own, "")[1])
     elif lists.OPENING.search(head) and not set(options.filled or "") & set("[("):
@@ -74,6 +81,11 @@ def _read(text: str, options: ReadOptions, suffix: str) -> tuple[ReadOptions, Fo
         ways = [Option("filled", mark) for mark in ".-" if options.goal == "board"]
         raise TextError(1, marked or f"there are no cells here; {READ}", ways=ways)
     return options, found
+
+
+def _is_heesch(head: str, suffix: str) -> bool:
+    lettered = _LETTERED.search(head)
+    return suffix == ".heesch" or bool(_UNCLASSIFIED.search(head) or (lettered and lettered[1]))
 
 
 def declared(text: str, options: ReadOptions) -> tuple[ReadOptions, str | None, int]:

@@ -113,6 +113,14 @@ def blocks(text: str, options: ReadOptions) -> Iterator[Block]:
         yield Block(first, text[start:], above or Break.COMMENT, noted)
 
 
+def is_note(row: str, options: ReadOptions) -> bool:
+    """Whether a line by itself is plainly a title or a comment."""
+    try:
+        return not any(blocks(row + "\n", options))
+    except TextError:
+        return False
+
+
 def _doubt(line: int, cause: str, options: ReadOptions) -> None:
     if not options.format:
         raise TextError(line, cause, ways=[GRID])
