@@ -18,7 +18,14 @@ from polyenum._listing import batches, catalog, classify, generate, missing, rep
 from polyenum._named import PENTOMINOES, SOMA, TETROMINOES
 from polyenum._rendering import plot, render
 from polyenum._shape import Polyform, Polyomino
-from polyenum._studies import common_multiple, rectangles, superforms, tile_plane
+from polyenum._studies import (
+    common_multiple,
+    coronas,
+    heesch_number,
+    rectangles,
+    superforms,
+    tile_plane,
+)
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling
 from polyenum._tiling.rules import Apart, Chain, Degree, NoCrossing, Tour
 
@@ -49,9 +56,11 @@ __all__ = [
     "catalog",
     "classify",
     "common_multiple",
+    "coronas",
     "count",
     "counts",
     "generate",
+    "heesch_number",
     "load",
     "missing",
     "plot",

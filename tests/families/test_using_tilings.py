@@ -16,7 +16,8 @@ import polyenum as pe
 from polyenum._files.stl import write_stl
 from polyenum._lattices import NAMED, lattice_of
 from polyenum._rendering.painters import painter_of
-from polyenum._studies import plane
+from polyenum._running.task import new_control
+from polyenum._studies.rings import Rings
 
 from support import FORMATS, run_python
 from tiling_families import BRICKS, ELLS, HERRINGBONE, SIEVE, disguised
@@ -242,20 +243,20 @@ def test_the_plane_is_tiled_if_a_small_torus_is(family, kind):
 
 
 @some("polykite", "herringbone", "polyknight", "long steps")
-def test_bans_spare_every_shape_that_tiles(family):
-    control = np.zeros(8, np.int64)
+def test_bans_spare_every_shape_that_tiles(family, monkeypatch):
+    monkeypatch.setattr("polyenum._studies.rings.FIRST_WORK", 1)
     for shape in pe.catalog(3, family=family)[:5]:
         if pe.tile_plane(shape, timeout=60):
-            copies = plane._Copies(pe.Piece(shape, "free", None))
-            copies._find_bans(1 << 23, control)
-            assert copies.surround(2, 1 << 22, control) is None
-            assert copies.unbalanced_rings() is None
+            rings = Rings(pe.Piece(shape, "free", None))
+            rings.advance(3, 1 << 25, new_control())
+            assert not rings.is_stuck
+            assert rings.unbalanced is None
 
 
 def test_a_shape_without_its_share_of_each_tile_cannot_tile():
     for shape in pe.generate(3, family="trihexagonal"):
         hexagons = sum(len(shape._lattice.tiles[cell[2]]) == 6 for cell in shape)
-        rings = plane._Copies(pe.Piece(shape, "free", None)).unbalanced_rings()
+        rings = Rings(pe.Piece(shape, "free", None)).unbalanced
         assert (rings is None) == (hexagons == 1)
 
 

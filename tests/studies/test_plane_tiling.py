@@ -10,6 +10,7 @@ import polyenum as pe
 from polyenum._running.task import new_control
 from polyenum._studies import plane
 from polyenum._studies.plane import decide_plane, tile_plane
+from polyenum._studies.rings import Rings
 
 from published import OEIS
 
@@ -137,14 +138,15 @@ def test_the_rings_cannot_be_laid():
         slow("polyking", 4, "free"),
     ],
 )
-def test_bans_lose_no_torus(family, order, kind):
+def test_bans_lose_no_torus(family, order, kind, monkeypatch):
+    monkeypatch.setattr("polyenum._studies.rings.FIRST_WORK", 1)
     banned, control = 0, new_control()
     for shape in pe.generate(order, kind, family=family):
-        plain, pruned = (plane._Copies(pe.Piece(shape, kind)) for _ in range(2))
-        pruned._find_bans(1 << 22, control)
-        banned += pruned._bans.size
-        for torus in [*plain.tori(1), *plain.tori(2), *plain.tori(4)]:
-            (first, _), (second, _) = plain.tile([torus], control), pruned.tile([torus], control)
+        plain, pruned = (Rings(pe.Piece(shape, kind)) for _ in range(2))
+        pruned.advance(3, 1 << 25, control)
+        banned += pruned.bans.size
+        for torus in [each for n in (1, 2, 4) for each in plane.tori_for(plain.piece, n)]:
+            first, second = (plane.tile(each, [torus], control)[0] for each in (plain, pruned))
             assert (first is None) == (second is None)
     assert banned
 

@@ -1,0 +1,1 @@
+"""Rings of copies round one copy of a shape."""
