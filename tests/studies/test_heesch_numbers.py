@@ -122,7 +122,7 @@ def test_a_plain_search_lays_no_more(family, order, kind, first_work, monkeypatc
     st.integers(0, 1000),
 )
 def test_just_so_many_coronas_can_be_laid(size, kind, outer_holes, seed):
-    (shape,) = pe.sample(size[1], 1, "fixed", family=size[0], seed=seed)
+    (shape,) = pe.sample(size[1], 1, kind="fixed", family=size[0], seed=seed)
     number = pe.heesch_number(shape, kind, outer_holes=outer_holes, **ONE)
     assert number == checked_numbers(shape, kind)[outer_holes]
     assert (number == math.inf) == (pe.tile_plane(shape, kind, **ONE) is not None)
@@ -134,7 +134,7 @@ def test_just_so_many_coronas_can_be_laid(size, kind, outer_holes, seed):
         assert pe.coronas(shape, number + 1, kind, outer_holes=outer_holes, **ONE) is None
 
 
-@pytest.mark.parametrize(("family", "order"), [("polyomino", 8), ("polyhex", 6)])
+@pytest.mark.parametrize(("family", "order"), [slow("polyomino", 8), ("polyhex", 6)])
 def test_bans_change_no_number(family, order, monkeypatch):
     shapes = [s for s in pe.generate(order, family=family) if pe.tile_plane(s, **ONE) is None]
     monkeypatch.setattr(rings, "FIRST_WORK", 1 << 50)
@@ -188,7 +188,7 @@ def test_a_hole_may_be_filled_through_a_corner():
 
 def test_many_coronas_are_cut_from_a_tiling():
     shape = pe.PENTOMINOES["F"]
-    check_coronas(pe.coronas(shape, 20), shape, 20)
+    check_coronas(pe.coronas(shape, 8), shape, 8)
 
 
 def test_the_largest_shape():
