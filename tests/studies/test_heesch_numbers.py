@@ -122,7 +122,7 @@ def test_a_plain_search_lays_no_more(family, order, kind, first_work, monkeypatc
     st.integers(0, 1000),
 )
 def test_just_so_many_coronas_can_be_laid(size, kind, outer_holes, seed):
-    (shape,) = pe.sample(size[1], 1, kind="fixed", family=size[0], seed=seed)
+    (shape,) = pe.sample(size[1], "fixed", family=size[0], seed=seed)
     number = pe.heesch_number(shape, kind, outer_holes=outer_holes, **ONE)
     assert number == checked_numbers(shape, kind)[outer_holes]
     assert (number == math.inf) == (pe.tile_plane(shape, kind, **ONE) is not None)
