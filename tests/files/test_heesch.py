@@ -4,8 +4,10 @@ import io
 import math
 
 import pytest
+from corona_oracle import check_coronas
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import FORMATS
 
 import polyenum as pe
 
@@ -65,6 +67,19 @@ def test_shapes_come_back_as_they_lay(family, path):
     assert {line[:2] for line in path.read_text().splitlines()} == {STARS[family][:2]}
     assert pe.load(path) == catalog
     assert pe.HeeschRecord.load(path) == [*map(pe.HeeschRecord, catalog)]
+
+
+@every_family
+def test_coronas_come_back(family, path):
+    shape = next(s for n in range(1, 7) for s in pe.generate(n, family=family) if pe.coronas(s, 1))
+    for each in shape.orientations()[:3]:
+        patch = pe.coronas(each, 1)
+        pe.save(patch, path)
+        assert path.read_text().splitlines()[1:4:2] == ["! 1", "0 <1,0,0,0,1,0>"]
+        [record] = pe.HeeschRecord.load(path)
+        assert (record.shape, record.verdict) == (each, "inconclusive")
+        assert sorted(record.patches[0].numbers) == sorted(patch.numbers)
+        check_coronas(record.patches[0], each, 1)
 
 
 @pytest.mark.parametrize("line", VERDICTS)
@@ -194,3 +209,21 @@ def test_what_cannot_be_written_leaves_no_file(thing, error, cause, path):
     with pytest.raises(error, match=cause):
         pe.save(thing(), path)
     assert not list(path.parent.iterdir())
+
+
+def test_stored_files(path):
+    kites = pe.catalog(3, family="polykite")
+    assert list(pe.load(FORMATS / "kites-1.heesch")) == list(kites)
+    stored = pe.HeeschRecord.load(FORMATS / "classified-1.heesch")
+    assert [(r.verdict, r.numbers) for r in stored] == [
+        ("nontiler", (0, 0)),
+        ("isohedral", (1,)),
+        ("nontiler", (1, 2)),
+        ("hole", ()),
+    ]
+    for record in stored:
+        for patch, number in zip(record.patches, record.numbers, strict=False):
+            check_coronas(patch, record.shape, number, outer_holes=number > record.numbers[0])
+    for thing, name in [(kites, "kites"), (stored, "classified")]:
+        pe.save(thing, path)
+        assert path.read_text() == (FORMATS / f"{name}-1.heesch").read_text()
