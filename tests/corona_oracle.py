@@ -1,8 +1,8 @@
 """Checks a set of coronas by Kaplan's definitions (arXiv:2105.09438), from polygons alone.
 
 The shape is corona 0. Each later corona is the copies that touch the patch so far, even at a
-corner, and it covers every cell that touches that patch. No corona leaves a hole, but for Hh the last
-one may. A hole is a bounded set of empty cells, joined by their sides.
+corner, and it covers every cell that touches that patch. No corona leaves a hole, but for Hh
+the last one may. A hole is a bounded set of empty cells, joined by their sides.
 """
 
 import itertools

@@ -112,17 +112,26 @@ def tally(arguments: Namespace) -> None:
         (print_csv if arguments.csv else print_table)(fields, records)
 
 
-def draw(arguments: Namespace) -> None:
-    shapes: Iterable[pe.Polyform]
-    if any(re.fullmatch(r"-?[0-9]+", word) for word in arguments.shapes):
+def given_shapes(arguments: Namespace) -> Iterable[pe.Polyform]:
+    """Those of an order that pass the filters, or else those of the arguments."""
+    if _has_order(arguments):
         if len(arguments.shapes) > 1:
             raise ValueError("give one order, or shapes, but not both or several orders")
         kind = _lattice(arguments).physical_kind if arguments.kind is None else arguments.kind
-        shapes = pe.generate(int(arguments.shapes[0]), kind, **_search(arguments))
-    elif (arguments.kind is not None and not arguments.marks) or _filters(arguments):
-        raise ValueError("--kind and filters need an order, as in: polyenum draw 5 --kind fixed")
-    else:
-        shapes = chain.from_iterable(read_shapes(arguments))
+        return pe.generate(int(arguments.shapes[0]), kind, **_search(arguments))
+    if _filters(arguments):
+        raise ValueError("filters need an order in place of the shapes, as in: 7 --holes 0")
+    return chain.from_iterable(read_shapes(arguments))
+
+
+def _has_order(arguments: Namespace) -> bool:
+    return any(re.fullmatch(r"-?[0-9]+", word) for word in arguments.shapes)
+
+
+def draw(arguments: Namespace) -> None:
+    if arguments.kind is not None and not (arguments.marks or _has_order(arguments)):
+        raise ValueError("--kind needs an order, as in: polyenum draw 5 --kind fixed")
+    shapes = given_shapes(arguments)
     options = picture_options(
         arguments, "color_by", "columns", "labels", "group_by", "overlay", "highlight"
     )

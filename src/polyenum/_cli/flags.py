@@ -115,6 +115,32 @@ def add_study_flags(parser: argparse.ArgumentParser, searches: bool, draws: bool
         _add_running_flags(parser)
 
 
+def add_heesch_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "shapes", nargs="*", metavar="ORDER | FILE | SHAPE", help=f"a number, {_SHAPES_HELP}"
+    )
+    parser.add_argument(
+        "--timeout",
+        dest="seconds",  # `timeout` would limit the whole command
+        type=float,
+        metavar="SECONDS",
+        help="for each shape; if any runs out, the rest go on, and the status is 124",
+    )
+    parser.add_argument(
+        "--coronas",
+        type=int,
+        metavar="N",
+        help="draw so many (default: as many as there are, if --format or --output asks for any)",
+    )
+    parser.add_argument(
+        "--outer-holes", action="store_true", help="the last corona that is drawn may have holes"
+    )
+    output = output_flags(parser)
+    output.add_argument("--csv", action="store_true", help="print CSV")
+    _add_picture_flags(parser, output, ".svg, .png, .pdf or .json file, or the table as a .heesch")
+    _add_reading_flags(parser)
+
+
 def _add_timeout_flag(parser: _Flags) -> None:
     parser.add_argument(
         "--timeout", type=float, metavar="SECONDS", help="end the command then, with status 124"

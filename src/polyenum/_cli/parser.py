@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Callable
 from typing import NoReturn
 
-from polyenum._cli import classifying, commands, flags, studies, tiling, values
+from polyenum._cli import classifying, commands, flags, heesch, studies, tiling, values
 from polyenum._counting import METHODS
 from polyenum._lattices import ONLY_COUNTED
 
@@ -30,6 +30,11 @@ _EXAMPLES = {
     "superforms": ["pentominoes", "tetrahexes --output superforms.svg"],
     "multiple": ["L T", "'###' '##/##' --most-copies 6"],
     "tile-plane": ["F", "'#..#/####' --timeout 60 --output patch.svg"],
+    "heesch": [
+        "8 --holes 0 --timeout 60",
+        "heptahexes --output heptahexes.heesch",
+        "'#..#/####' --coronas 2 --output coronas.svg",
+    ],
     "sample": ["30 --size 5 --seed 1", "100 --family polyhex --output random.svg"],
     "rectangles": ["Y --most-side 10"],
 }
@@ -109,6 +114,13 @@ def build_parser() -> argparse.ArgumentParser:
     plane = command(
         "tile-plane", studies.plane, "SHAPE", "tile the plane with a shape, or prove that it cannot"
     )
+    rings = command(
+        "heesch",
+        heesch.heesch,
+        "[ORDER | FILE | SHAPE ...]",
+        "print Heesch numbers, or draw one shape's coronas",
+    )
+    flags.add_heesch_flags(rings)
     sample = command("sample", commands.sample, "ORDER", "print random shapes, one a line")
     flags.add_sample_flags(sample)
     asking = contains, superforms, multiple, rectangles, plane
@@ -140,13 +152,12 @@ def build_parser() -> argparse.ArgumentParser:
             metavar="ORDER",
             help="the number of cells, a range as in 1-20, or any that the filters allow",
         )
-    for sub in (count, listing, tally, classify, draw, sample, *asking):
+    for sub in (count, listing, tally, classify, draw, sample, rings, *asking):
         more = f"; also {', '.join(ONLY_COUNTED)}" * (sub in (count, tally))
         sub.add_argument("--family", help=f"{flags.FAMILIES_HELP}{more} (default: polyomino)")
         usual = "free, or one-sided for solids" if sub is draw else "free"
-        sub.add_argument(
-            "--kind", help=f"which shapes are the same: {flags.KINDS_HELP} (default: {usual})"
-        )
+        meaning = "how the copies may move" if sub is rings else "which shapes are the same"
+        sub.add_argument("--kind", help=f"{meaning}: {flags.KINDS_HELP} (default: {usual})")
     for sub in (count, tally):
         sub.add_argument("--method", default="auto", help=f"{', '.join(METHODS)} (default: auto)")
         flags.add_long_run_flags(sub)
@@ -166,6 +177,6 @@ def build_parser() -> argparse.ArgumentParser:
     flags.output_flags(listing).add_argument(
         "-o", "--output", metavar="FILE", help="write a .txt, .json or .npz file"
     )
-    for sub in (count, listing, tally, draw):
+    for sub in (count, listing, tally, draw, rings):
         flags.add_search_flags(sub)
     return parser

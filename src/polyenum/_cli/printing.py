@@ -7,7 +7,7 @@ import io
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -121,6 +121,22 @@ def print_table(fields: Sequence[str], records: Iterable[Mapping[str, object]]) 
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def row_printer(fields: Sequence[str], widths: Sequence[int] | None) -> Callable[[Any], None]:
+    """Print a heading, and return what prints a row at once. With no widths, they are CSV."""
+    _end_lines_with_lf()
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+
+    def print_row(values: Iterable[object]) -> None:
+        if widths is None:
+            writer.writerow(values)
+        else:
+            print("  ".join(map(str.ljust, map(_word, values), widths)))
+        sys.stdout.flush()
+
+    print_row(fields)
+    return print_row
 
 
 def _word(value: object, nothing: str = "-") -> str:

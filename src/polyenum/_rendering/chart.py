@@ -14,7 +14,7 @@ from polyenum._geometry.outline import joins_by_sides
 from polyenum._lattices import Cell, CellType, Lattice, Site
 from polyenum._rendering.names import CROWDED, LETTERS, SHORT, Alphabet, Look
 from polyenum._rendering.painters import painter_of
-from polyenum._rendering.palette import DISTINCT, PAPER, PIECES, paled, piece_color
+from polyenum._rendering.palette import DISTINCT, PAPER, PIECES, corona_color, paled, piece_color
 from polyenum._rendering.patch import Patch
 from polyenum._shape import Polyform, Polyomino
 from polyenum._tiling.coronas import Coronas
@@ -74,7 +74,7 @@ class Chart:
     def colors(self) -> list[str]:
         """A colour for each piece. Where pieces cross or are cut up, fewer of them repeat."""
         if isinstance(self.tiling, Coronas):
-            return list(map(piece_color, self.tiling.numbers))
+            return list(map(corona_color, self.tiling.numbers))
         flat = self.lattice.cell_type is CellType.TILE
         whole = flat and joins_by_sides(self.lattice) and not self.board.torus
         spread = _PLAIN_COLORS if whole else len(PIECES)

@@ -88,6 +88,11 @@ def piece_color(number: int) -> str:
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
+def corona_color(number: int) -> str:
+    """Return a colour for any corona. Dark blue hides outlines, so the lone middle copy has it."""
+    return piece_color({0: 4, 4: 0}.get(number, number))
+
+
 def shaded(color: str, light: float) -> str:
     """Return a `#rrggbb` colour under a fraction of full light."""
     return "#" + bytes(round(channel * light) for channel in bytes.fromhex(color[1:])).hex()

@@ -23,7 +23,7 @@ from polyenum._running.lanes import Lanes
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY
 from polyenum._running.scratch import Scratch
-from polyenum._running.session import Session, usable_cpus
+from polyenum._running.session import Session, ctrl_c_deferred, usable_cpus
 from polyenum._running.stages import Unfinished
 from polyenum._running.task import Result, Task, new_control
 
@@ -148,13 +148,13 @@ class Runner:
 
     def each(self, tasks: Sequence[Task[Result]], keep: Callable[[int, Result], None]) -> None:
         """Hand `keep` each task's index and result as soon as it ends, so that a long task holds
-        up no other. It is called on this thread, and may print."""
+        up no other. It is called on this thread, may print, and is not cut short by Ctrl-C."""
         done = 0.0
 
         def ended(index: int, result: Result) -> None:
             nonlocal done
             done += tasks[index].weight
-            with bar.aside():
+            with ctrl_c_deferred(), bar.aside():
                 keep(index, result)
 
         with (

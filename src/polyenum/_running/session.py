@@ -95,7 +95,7 @@ class Session:
     def __enter__(self) -> Self:
         self._pressed: list[int] = []
         if self._executor is None:
-            self._pressed = self._stack.enter_context(_ctrl_c_deferred())
+            self._pressed = self._stack.enter_context(ctrl_c_deferred())
         self._pool = self._executor or self._stack.enter_context(
             ThreadPoolExecutor(self._workers, "polyenum")
         )
@@ -272,7 +272,7 @@ class Session:
 
 
 @contextmanager
-def _ctrl_c_deferred() -> Generator[list[int], None, None]:
+def ctrl_c_deferred() -> Generator[list[int], None, None]:
     """Note a first Ctrl-C in a list, and raise it at the end of the block.
 
     Raised at once, it could land while a thread is being started, and the pool would lose that one.
