@@ -68,6 +68,7 @@ nav:
           - superforms.md
           - multiples.md
           - plane-tiling.md
+          - heesch.md
       - Files and pictures:
           - reading.md
           - saving.md

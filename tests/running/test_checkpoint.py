@@ -123,7 +123,7 @@ def test_an_unlike_worker_is_refused(monkeypatch, change):
     monkeypatch.setitem(kinds.KINDS, "fixed", redelmeier.FIXED)
     dataclasses.replace(redelmeier.FIXED, **change)  # registers itself as the worker's
     with Counting(1) as pool, pytest.raises(RuntimeError, match="same release"):
-        pe.count(5, "fixed", method="redelmeier", executor=pool)
+        pe.count(12, "fixed", method="redelmeier", executor=pool)
 
 
 def test_a_file_held_open_loses_no_count(path, monkeypatch):
