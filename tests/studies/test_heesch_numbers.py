@@ -34,6 +34,7 @@ HAT = pe.Polyform.parse(
 HERRINGBONE = pe.Family.from_tiles(
     [[(0, 0), (2, 0), (2, 1), (0, 1)], [(2, -1), (3, -1), (3, 1), (2, 1)]], [(1, 1), (2, -2)]
 )
+CHECKERED = "checkered-polyomino"
 ONE = {"workers": 1}
 
 
@@ -56,7 +57,11 @@ def has_coronas(shape, kind, number, outer_holes):
 
     def over(x, y, cls):
         shifts = ((form, x - i, y - j) for form in forms for i, j, k in form if k == cls)
-        return [frozenset((i + dx, j + dy, k) for i, j, k in form) for form, dx, dy in shifts]
+        return [
+            frozenset((i + dx, j + dy, k) for i, j, k in form)
+            for form, dx, dy in shifts
+            if shape.family != CHECKERED or (dx + dy) % 2 == 0
+        ]
 
     def covers(patch, options):
         if not options:
@@ -90,17 +95,14 @@ def test_kaplans_tallies(order):
     ("family", "order", "kind"),
     [
         ("polyomino", 6, "fixed"),
-        ("polyking", 4, "fixed"),
+        ("polyking", 5, "fixed"),
         ("polyhex", 5, "fixed"),
-        ("polyiamond", 6, "fixed"),
-        ("polykite", 4, "one-sided"),
-        ("polyknight", 3, "fixed"),
+        ("polyiamond", 7, "free"),
+        ("polykite", 5, "one-sided"),
+        (CHECKERED, 5, "fixed"),
         ("trihexagonal", 3, "free"),
         ("truncated-square", 4, "one-sided"),
-        pytest.param(HERRINGBONE, 4, "fixed", id="herringbone"),
-        slow("polyiamond", 7, "free"),
-        slow("polykite", 5, "free"),
-        slow("polyking", 5, "fixed"),
+        pytest.param(HERRINGBONE, 5, "free", id="herringbone"),
     ],
 )
 def test_a_plain_search_lays_no_more(family, order, kind, first_work, monkeypatch):

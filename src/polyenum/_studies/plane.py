@@ -18,7 +18,6 @@ from polyenum._running import Control, Runner, Task
 from polyenum._shape import Polyform
 from polyenum._studies.rings import Rings, checked_piece
 from polyenum._tiling import Piece, Tiling
-from polyenum._tiling.exact.search import ENDLESS
 from polyenum._tiling.periodic import PlaneTiling
 
 TORI = 128  # in one task
@@ -107,13 +106,10 @@ def tile(rings: Rings, tori: Sequence[Torus], control: Control) -> tuple[PlaneTi
     """A tiling of the first torus that has one, and the work done."""
     spent, lattice = 0, rings.lattice
     for torus in tori:
-        wanted = np.ones((torus.height, torus.width, lattice.classes), np.uint8)
-        found, work = _torus.cover(
-            rings.forms, wanted, torus.shift, [(0, 0, 0)], rings.bans, ENDLESS, control
-        )
+        found, work = _torus.cover(rings.forms, *torus, lattice.classes, rings.bans, control)
         spent += work
         if found:
-            y, x, classes = np.unravel_index(found, wanted.shape)
+            y, x, classes = np.unravel_index(found, (torus.height, torus.width, lattice.classes))
             copies = np.stack([x, y, 0 * x, classes], axis=-1)
             return PlaneTiling._of(lattice, rings.piece, copies, torus), spent
         if control[STOP]:

@@ -226,11 +226,13 @@ cdef inline void give_up(Patch* patch, const Goal* goal) noexcept nogil:
     explain(patch, goal.site, 0)
 
 
-cdef inline bint learn(Patch* patch, Fact fact) noexcept nogil:
+cdef inline bint learn(Patch* patch, Copy place, int copy, int need, int cause) noexcept nogil:
     if not reserve(&patch.budget, &patch.facts, (patch.known + 1) * sizeof(Fact)):
         return False
-    fact_at(patch, patch.known)[0] = fact
-    level_at(patch, fact.copy).latest = patch.known
+    cdef Fact* fact = fact_at(patch, patch.known)
+    fact.place, fact.copy, fact.need, fact.cause = place, copy, need, cause
+    fact.previous = level_at(patch, copy).latest
+    level_at(patch, copy).latest = patch.known
     patch.known += 1
     return True
 
@@ -281,21 +283,21 @@ cdef inline bint spread(Patch* patch, int number) noexcept nogil:
     cdef Cell* cell
     cdef Goal* goal
     cdef Site site
-    cdef int i, before
+    cdef int i
     if not reserve(&patch.budget, &patch.stack, 8 * end):
         return False
     for i in range(patch.tables.halo):
         site = halo_site(&patch.tables, fact.place, i)
         cell = cell_at(patch, site)
         if cell.copy:
-            before = level_at(patch, cell.copy - 1).latest
-            other = fact_at(patch, before)[0]
+            other = latest(patch, cell.copy - 1)[0]
             if other.need < fact.need - 1:
-                if not learn(patch, Fact(other.place, other.copy, fact.need - 1, number, before)):
+                if not learn(patch, other.place, other.copy, fact.need - 1, number):
                     return False
         elif not cell.wanted:
             cell.wanted, goal = number + 1, goal_at(patch, patch.depth, level.goals)
-            goal[0] = Goal(site, cell - patch.grid, sift(patch, site, live(goal)))
+            goal.site, goal.cell = site, cell - patch.grid
+            goal.count = sift(patch, site, live(goal))
             level.goals += 1
             if goal.count == 0:
                 give_up(patch, goal)
@@ -326,7 +328,7 @@ cdef inline bint lay(Patch* patch, Copy place, int need) noexcept nogil:
         cell = cell_at(patch, own_site(tables, place, i))
         cell.copy, cell.bit = depth + 1, tables.bits[place.form * tables.size + i]
     patch.work += 8 * (tables.halo + tables.size)
-    if not learn(patch, Fact(place, depth, need, cause, -1)):
+    if not learn(patch, place, depth, need, cause):
         return False
     if need and not is_allowed(patch, level.first):
         return False

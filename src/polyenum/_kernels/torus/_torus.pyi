@@ -1,14 +1,12 @@
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 def cover(
     forms: NDArray[np.int32],
-    wanted: NDArray[np.uint8],
+    width: int,
+    height: int,
     shift: int,
-    fixed: Sequence[tuple[int, int, int]],
+    classes: int,
     bans: NDArray[np.int32],
-    most_work: int,
     control: NDArray[np.int64],
 ) -> tuple[list[list[int]] | None, int]: ...

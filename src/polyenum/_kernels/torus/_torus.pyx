@@ -1,17 +1,17 @@
-"""Covers the wanted cells of a torus with copies of one shape, round some fixed copies.
+"""Tiles a torus with copies of one shape.
 
 A shape is tried on thousands of tori, and most fail within a few nodes, so the kernel lists the
-placements itself. A node takes the wanted cell with the fewest live placements for each dead end
-that the cell has caused, and tries each. That weighting (Boussemart, Hemery, Lecoutre and Sais,
-2004) keeps the search at the spot that cannot be filled, rather than varying the copies elsewhere.
+placements itself. A node takes the cell with the fewest live placements for each dead end that
+the cell has caused, and tries each. That weighting (Boussemart, Hemery, Lecoutre and Sais, 2004)
+keeps the search at the spot that cannot be filled, rather than varying the copies elsewhere.
 
 A *slot* is a form and a translation, by number. A *ban* is a neighbour that a copy may not have.
 
 Invariant: a placement is live unless a laid copy meets it or bans it; `counts` holds the live ones
 over each cell, and `trail` the others, in the order they died.
 
-Cost: a node reads each wanted cell and ban, and each cell of each placement that it kills. The
-memory is eight bytes for each cell of each placement that meets a wanted cell.
+Cost: a node reads each cell and ban, and each cell of each placement that it kills. The memory is
+eight bytes for each cell of each placement.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -37,10 +37,9 @@ cdef struct Level:
 cdef struct Tiler:
     int width, height, shift, classes
     int size  # of the shape
-    int area, placements, goals, dead
+    int area, placements, dead
     Cell* cells
     int* counts
-    int* goal  # the wanted cells
     int* covers  # each placement's cells
     int* over  # each cell's placements
     int* slots  # each placement's slot
@@ -82,26 +81,23 @@ cdef bint overlaps_itself(Tiler* torus, const int32_t* form, int mark) noexcept 
     return False
 
 
-cdef void place(Tiler* torus, const int32_t* form, int slot, const uint8_t* wanted) noexcept nogil:
-    """List a form's placements that meet a wanted cell. Its slots start at `slot`."""
+cdef void place(Tiler* torus, const int32_t* form, int slot) noexcept nogil:
+    """List a form's placements. Its slots start at `slot`."""
     cdef int x, y, i
     cdef int* own
-    cdef uint8_t is_wanted
     for y in range(torus.height):
         for x in range(torus.width):
-            own, is_wanted = torus.covers + torus.placements * torus.size, 0
+            own = torus.covers + torus.placements * torus.size
             for i in range(torus.size):
                 own[i] = number(torus, x, y, form + 3 * i)
-                is_wanted |= wanted[own[i]]
-            if is_wanted:
-                torus.slots[torus.placements] = slot
-                torus.placements += 1
-                torus.in_slot[slot] = torus.placements
+            torus.slots[torus.placements] = slot
+            torus.placements += 1
+            torus.in_slot[slot] = torus.placements
             slot += 1
     torus.work += 2 * <int64_t>torus.width * torus.height * torus.size
 
 
-cdef void index(Tiler* torus, const uint8_t* wanted) noexcept nogil:
+cdef void index(Tiler* torus) noexcept nogil:
     cdef int i, total = 0
     cdef Cell* cell
     for i in range(torus.placements * torus.size):
@@ -109,9 +105,6 @@ cdef void index(Tiler* torus, const uint8_t* wanted) noexcept nogil:
     for i in range(torus.area):
         torus.cells[i] = Cell(1, total, total, 0, False)
         total += torus.counts[i]
-        if wanted[i]:
-            torus.goal[torus.goals] = i
-            torus.goals += 1
     for i in range(torus.placements * torus.size):
         cell = &torus.cells[torus.covers[i]]
         torus.over[cell.end] = i // torus.size
@@ -149,7 +142,7 @@ cdef void lay(Tiler* torus, int placement) noexcept nogil:
         other = placement_at(torus, x + ban[3 * i], y + ban[3 * i + 1], ban[3 * i + 2])
         if other >= 0:
             kill(torus, other)
-    torus.work += torus.goals + 4 * torus.banned + 2 * (torus.dead - before) * <int64_t>torus.size
+    torus.work += torus.area + 4 * torus.banned + 2 * (torus.dead - before) * <int64_t>torus.size
 
 
 cdef void lift(Tiler* torus, const Level* level) noexcept nogil:
@@ -162,11 +155,10 @@ cdef void lift(Tiler* torus, const Level* level) noexcept nogil:
 
 
 cdef int hardest(const Tiler* torus) noexcept nogil:
-    """The wanted cell to cover next, or -1 if all are covered."""
-    cdef int i, own, best = -1
+    """The cell to cover next, or -1 if all are covered."""
+    cdef int own, best = -1
     cdef int64_t count = 1, failures = 0
-    for i in range(torus.goals):
-        own = torus.goal[i]
+    for own in range(torus.area):
         if not torus.cells[own].is_covered:
             if torus.counts[own] * failures < count * torus.cells[own].failures:
                 best, count, failures = own, torus.counts[own], torus.cells[own].failures
@@ -175,12 +167,12 @@ cdef int hardest(const Tiler* torus) noexcept nogil:
     return best
 
 
-cdef int search(Tiler* torus, int64_t most_work) noexcept nogil:
+cdef int search(Tiler* torus) noexcept nogil:
     """The number of copies that complete a cover, or -1. They lie in the levels from 1."""
     cdef Level* level = torus.levels
     cdef Cell* cell
     cdef int own
-    while torus.work <= most_work and not is_set(torus.stop):
+    while not is_set(torus.stop):
         own = hardest(torus)
         if own < 0:
             return level - torus.levels
@@ -209,29 +201,25 @@ cdef void* zeros(size_t count, size_t size) except NULL:
     return block
 
 
-def cover(const int32_t[:, :, ::1] forms, const uint8_t[:, :, ::1] wanted, int shift, fixed,
-          const int32_t[:, :, ::1] bans, int64_t most_work, const int64_t[::1] control):
-    """The cells of each copy of a cover, or None; and the work done. If that is more than
-    `most_work`, None decides nothing.
+def cover(const int32_t[:, :, ::1] forms, int width, int height, int shift, int classes,
+          const int32_t[:, :, ::1] bans, const int64_t[::1] control):
+    """The cells of each copy of a tiling that has form 0 at the origin, or None; and the work done.
 
-    `forms` holds the x, y and class of each cell of each orientation. `wanted` is
-    indexed by y, x and class, and cells are numbered in its order. The periods are (width, 0) and
-    (shift, height). `fixed` holds the x, y and form of copies that meet wanted cells,
-    the first of form 0. `bans` holds the same of the neighbours that each form may not have, when
-    it lies at the origin.
+    `forms` holds the x, y and class of each cell of each orientation. Cells are numbered by y, x
+    and class. The periods are (width, 0) and (shift, height). `bans` holds the x, y and form of the
+    neighbours that each form may not have, when it lies at the origin.
     """
     cdef Tiler torus
-    cdef int form, placement, depth, slots = wanted.shape[0] * wanted.shape[1]
-    torus.height, torus.width, torus.classes = wanted.shape[0], wanted.shape[1], wanted.shape[2]
+    cdef int form, depth = -1, slots = width * height
+    torus.width, torus.height, torus.classes = width, height, classes
     torus.shift, torus.size, torus.stop = shift, forms.shape[1], &control[STOP]
     torus.area = torus.height * torus.width * torus.classes
     torus.bans, torus.banned = &bans[0, 0, 0], bans.shape[1]
-    torus.placements = torus.goals = torus.dead = torus.work = 0
+    torus.placements = torus.dead = torus.work = 0
     torus.cells, torus.levels, torus.is_dead = NULL, NULL, NULL
-    torus.counts = torus.goal = torus.covers = torus.over = torus.trail = NULL
+    torus.counts = torus.covers = torus.over = torus.trail = NULL
     torus.slots = torus.in_slot = NULL
-    # Pages that no placement reaches are never touched.
-    cdef int64_t most = forms.shape[0] * wanted.shape[0] * wanted.shape[1]
+    cdef int64_t most = forms.shape[0] * <int64_t>slots
     if most * torus.size >= 1 << 30:
         raise MemoryError("the search has outgrown its tables")
     try:
@@ -239,7 +227,6 @@ def cover(const int32_t[:, :, ::1] forms, const uint8_t[:, :, ::1] wanted, int s
         if overlaps_itself(&torus, &forms[0, 0, 0], -1):
             return None, torus.size
         torus.counts = <int*>zeros(torus.area, sizeof(int))
-        torus.goal = <int*>zeros(torus.area, sizeof(int))
         torus.levels = <Level*>zeros(torus.area // torus.size + 2, sizeof(Level))
         torus.covers = <int*>zeros(most * torus.size, sizeof(int))
         torus.over = <int*>zeros(most * torus.size, sizeof(int))
@@ -252,26 +239,19 @@ def cover(const int32_t[:, :, ::1] forms, const uint8_t[:, :, ::1] wanted, int s
                 if is_set(torus.stop):
                     break
                 if not overlaps_itself(&torus, &forms[form, 0, 0], form + 1):
-                    place(&torus, &forms[form, 0, 0], form * slots, &wanted[0, 0, 0])
-            index(&torus, &wanted[0, 0, 0])
-        laid = []
-        for x, y, form in fixed:
-            placement = placement_at(&torus, x, y, form)
-            if placement < 0 or torus.is_dead[placement]:
-                return None, torus.work
-            lay(&torus, placement)
-            laid.append(placement)
-        with nogil:
-            depth = search(&torus, most_work)
+                    place(&torus, &forms[form, 0, 0], form * slots)
+            index(&torus)
+            if torus.placements:
+                lay(&torus, 0)
+                depth = search(&torus)
         if depth < 0:
             return None, torus.work
-        laid += [torus.over[torus.levels[i + 1].at - 1] for i in range(depth)]
+        laid = [0] + [torus.over[torus.levels[i + 1].at - 1] for i in range(depth)]
         size = torus.size
         return [[torus.covers[each * size + i] for i in range(size)] for each in laid], torus.work
     finally:
         free(torus.cells)
         free(torus.counts)
-        free(torus.goal)
         free(torus.levels)
         free(torus.covers)
         free(torus.over)
