@@ -14,15 +14,15 @@ import numpy as np
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
+from libc.string cimport memmove, memset
 
 from polyenum._kernels.common.bits cimport bit, highest_bit, is_set, low_bits, lowest_bit
 from polyenum._kernels.common.budget cimport release
 from polyenum._kernels.common.constants cimport MEMORY, STOP
 from polyenum._kernels.rings.holes cimport closes_small_hole, has_hole
 from polyenum._kernels.rings.patch cimport (
-    Cell, Copy, Goal, Level, Patch, Site, Tables, blame_at, excluded, give_up, goal_at, has_bit,
-    latest, lay, level_at, lift, live, own_site, sift,
+    Cell, Copy, Goal, Level, Patch, Site, Tables, blame_at, excluded, give_up, goal_at,
+    goal_start, has_bit, latest, lay, level_at, lift, live, own_site, sift,
 )
 
 cdef int64_t FIRST_RUN = 64  # the failures before the first restart
@@ -125,6 +125,11 @@ cdef Outcome search(Patch* patch, const Copy* fixed, int count, int rings, int s
         if not (has_bit(bits, patch.tables.bits[fixed[i].form * patch.tables.size])
                 and lay(patch, fixed[i], 0 if i else rings)):
             return IMPOSSIBLE
+        # No search returns to the levels before a fixed copy, so it takes their room.
+        level = level_at(patch, i)
+        memmove(patch.stack.data, blame_at(patch, i),
+                8 * (goal_start(patch, i, level.goals) - level.start))
+        level.start = 0
     while patch.work <= most_work and not is_set(stop) and not patch.budget.failed:
         level = level_at(patch, patch.depth)
         if level.goals:

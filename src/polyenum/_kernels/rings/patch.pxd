@@ -6,7 +6,7 @@
 # need is not zero. It has a bit for each placement over it, which is *live* unless a fact excludes
 # it. What a fact excludes, by overlap or by a ban, is read from a table for its form and need.
 #
-# Invariant: each level holds the goals that were left when its copy had been laid, and its *blame*,
+# Invariant: a *level* holds the goals that were left when its copy had been laid, and its *blame*,
 # a bit for each copy. Once a level has failed, no solution has all the copies that it blames.
 #
 # Cost: laying a copy reads each goal, and each fact for each new goal.
