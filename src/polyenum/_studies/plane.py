@@ -21,7 +21,7 @@ from polyenum._tiling import Piece, Tiling
 from polyenum._tiling.periodic import PlaneTiling
 
 TORI = 128  # in one task
-RINGS_WORK = 1 << 21  # of the kernel, in their first turn: some milliseconds
+RINGS_WORK = 1 << 19  # of the kernel, in their first turn: under a millisecond
 
 
 def tile_plane(

@@ -27,7 +27,7 @@ from polyenum._shape import Polyform
 from polyenum._tiling import Piece
 
 MOST_CELLS = 100
-FIRST_WORK = 1 << 20  # of a search, before it pays to test pairs of copies
+FIRST_WORK = 1 << 21  # of a search, before it pays to test pairs of copies
 PAIRS_WORK = 8  # for each unit of a search that did not end
 CALL_WORK = 1 << 14  # what a call of the kernel costs beside its search
 
