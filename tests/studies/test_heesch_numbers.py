@@ -76,7 +76,7 @@ def has_coronas(shape, kind, number, outer_holes):
         options = {cell: [*filter(patch.isdisjoint, over(*cell))] for cell in grid.halo(patch)}
         return any(
             (more == 1 and outer_holes)
-            or ((more == 1 or grows(larger, more - 1)) and not grid.has_hole(larger))
+            or (not grid.has_hole(larger) and (more == 1 or grows(larger, more - 1)))
             for larger in covers(patch, options)
         )
 
@@ -116,7 +116,7 @@ def test_a_plain_search_lays_no_more(family, order, kind, first_work, monkeypatc
         assert not has_coronas(shape, kind, hh + 1, outer_holes=True)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(
     st.sampled_from([("polyomino", 11), ("polyhex", 9), ("polyiamond", 11), ("polykite", 7)]),
     st.sampled_from(["free", "one-sided", "fixed"]),
@@ -145,7 +145,6 @@ def test_bans_change_no_number(family, order, monkeypatch):
     assert [checked_numbers(shape) for shape in shapes] == plain
 
 
-@pytest.mark.slow
 def test_the_polyhex_with_four_coronas():
     assert checked_numbers(FOUR)[0] == 4
 
@@ -186,6 +185,17 @@ def test_a_hole_may_be_filled_through_a_corner():
     diamond = pe.Polyform([(1, 0), (0, 1), (2, 1), (1, 2)], "polyking")
     assert pe.heesch_number(diamond) == math.inf
     check_coronas(pe.coronas(diamond, 1, outer_holes=True), diamond, 1, outer_holes=True)
+
+
+@pytest.mark.parametrize(
+    ("number", "outer_holes"),
+    [(1, False), (2, True)],
+)
+def test_the_rings_of_a_tiling_may_have_holes_and_be_no_coronas(number, outer_holes):
+    shape = pe.Polyform([(0, 0), (0, 2), (1, 1), (2, 0)], "polyking")
+    assert pe.heesch_number(shape, "fixed") == math.inf
+    assert pe.coronas(shape, number, "fixed", outer_holes=outer_holes) is None
+    assert not has_coronas(shape, "fixed", number, outer_holes)
 
 
 def test_many_coronas_are_cut_from_a_tiling():

@@ -93,7 +93,8 @@ def coronas(
     """The shape with so many coronas round it, or None if they cannot be laid.
 
     The copy in the middle has the shape's own cells. The tiling's `numbers` give the corona of each
-    placement, from 0 for that copy.
+    placement, from 0 for that copy. Even a shape that tiles can give None, if the copies round it
+    always leave a hole, as with some polykings.
 
     Args:
         shape: A flat shape of at most 100 cells, not of sticks.
