@@ -27,7 +27,7 @@ from polyenum._studies import (
     tile_plane,
 )
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling
-from polyenum._tiling.rules import Apart, Chain, Degree, NoCrossing, Tour
+from polyenum._tiling.rules import Apart, Chain, Clue, Degree, NoCrossing, Tour
 
 __all__ = [
     "PENTOMINOES",
@@ -37,6 +37,7 @@ __all__ = [
     "Board",
     "Catalog",
     "Chain",
+    "Clue",
     "Degree",
     "Family",
     "HeeschRecord",

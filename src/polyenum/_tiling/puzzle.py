@@ -81,7 +81,8 @@ class Puzzle(Pictured):
         for rule in rules:
             if not isinstance(rule, Rule):
                 raise TypeError(f"a rule is one such as Apart() or Tour(), not {rule!r}")
-        self._lay_out(board, given, tuple(rule._resolved(kind) for rule in rules), placed)
+        rules = tuple(rule._resolved(kind)._within(board, given) for rule in rules)
+        self._lay_out(board, given, rules, placed)
 
     def _lay_out(
         self, board: Board, pieces: tuple[Piece, ...], rules: tuple[Rule, ...], placed: Any

@@ -119,6 +119,8 @@ class Symmetries:
             np.array_equal(pieces[self._pieces], self._pieces[images])
             and [ranges[piece] for piece in pieces] == ranges
             and set(images[self._placed].tolist()) == set(self._placed)
+            and {frozenset(images[[*own]].tolist()) for own in self._demands} == self._demands
+            and np.array_equal(self._allowed[images], self._allowed)
             and self._keeps(pieces)
         )
 
@@ -132,6 +134,26 @@ class Symmetries:
     def _placed(self) -> list[int]:
         placed, placements = self._layout.placed, self._layout.placements
         return [i for i, (_, cells) in enumerate(placements if placed else ()) if cells in placed]
+
+    @cached_property
+    def _allowed(self) -> NDArray[np.bool_]:
+        """For each placement, whether the rules have left it."""
+        allowed = np.full(len(self._laid), len(self._cover.options) == len(self._laid))
+        if not allowed.all():
+            allowed[[*self._cover.option_of]] = True
+        return allowed
+
+    @cached_property
+    def _demands(self) -> set[frozenset[int]]:
+        """For each optional cell that a rule wants covered, the placements over it."""
+        layout, bounds = self._layout, self._cover.bounds
+        wanted = (
+            cell for cell in map(layout.number.__getitem__, layout.optional) if bounds[cell][0]
+        )
+        return {
+            frozenset(i for i, (_, cells) in enumerate(paced(layout.placements)) if cell in cells)
+            for cell in wanted
+        }
 
     def _breaking(self) -> Array:
         """Keeps one placement from each orbit of a piece that is used exactly once, weighed by the

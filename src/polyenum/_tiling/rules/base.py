@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from polyenum._board import Board
 from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._lattices import Cell
 from polyenum._running import Control
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.layout import Layout
+from polyenum._tiling.piece import Piece
 
 # Routes to draw over a tiling: cells, or for sticks vertices. A closed one ends as it starts.
 Tours = tuple[tuple[Cell, ...], ...]
@@ -36,6 +38,10 @@ class Rule:
 
     def _resolved(self, kind: str | None) -> Rule:
         """The rule as a puzzle of this kind holds it."""
+        return self
+
+    def _within(self, board: Board, pieces: Sequence[Piece]) -> Rule:
+        """The rule with the cells and names in it looked up."""
         return self
 
     def _constrain(self, layout: Layout, cover: Cover) -> Cover:

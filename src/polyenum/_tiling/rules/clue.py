@@ -1,0 +1,99 @@
+"""The rule that says which piece covers a cell."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from polyenum._board import Board
+from polyenum._checks.advice import printable
+from polyenum._checks.arguments import integer
+from polyenum._lattices import Cell
+from polyenum._shape import Polyform
+from polyenum._tiling.exact.cover import Cover
+from polyenum._tiling.exact.limits import paced
+from polyenum._tiling.layout import Layout, pools
+from polyenum._tiling.piece import Piece, resolved
+from polyenum._tiling.rules.base import Rule
+
+MOST_LISTED = 30  # names in a message
+
+
+@dataclass(frozen=True)
+class Clue(Rule):
+    """This piece, or a copy of it, covers this cell, even if the cell is optional.
+
+    Attributes:
+        cell: A cell of the board.
+        piece: A piece, whatever its copies; a shape, for any piece that can take it; or a piece's
+            name. In a puzzle's `rules`, a name has become the piece that bears it.
+
+    Examples:
+        >>> import polyenum as pe
+        >>> board = pe.Board.rectangle(width=20, height=3)
+        >>> pe.Puzzle(board, pe.PENTOMINOES, rules=[Clue((0, 0), "U")]).count()
+        4
+    """
+
+    __module__ = "polyenum"
+
+    cell: Cell
+    piece: Piece | Polyform | str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cell", read_cell(self.cell))
+        if not isinstance(self.piece, Piece | Polyform | str):
+            given = type(self.piece).__name__
+            raise TypeError(f"a clue's piece is a shape, a Piece or a name, not {given}")
+
+    def _resolved(self, kind: str | None) -> Clue:
+        is_piece = isinstance(self.piece, Piece)
+        return Clue(self.cell, resolved(self.piece, kind)[0]) if is_piece else self
+
+    def _within(self, board: Board, pieces: Sequence[Piece]) -> Clue:
+        piece = _bearer(self.piece, pieces) if isinstance(self.piece, str) else self.piece
+        return Clue(on_board(self.cell, board, "the clue's cell"), piece)
+
+    def _chosen(self, layout: Layout) -> set[int]:
+        assert not isinstance(self.piece, str)
+        return layout.matching(self.piece)
+
+    def _shown(self, layout: Layout, pieces: Sequence[Piece]) -> Piece:
+        """The one of a puzzle's pieces by whose name and colour a picture shows the clue."""
+        pool = pools(pieces, layout.lattice)[min(self._chosen(layout))]
+        name = self.piece.name if isinstance(self.piece, Piece) else None
+        return max(pool, key=lambda piece: piece.name == name)
+
+    def _constrain(self, layout: Layout, cover: Cover) -> Cover:
+        chosen, cell = self._chosen(layout), layout.number[layout.lattice.site_of(self.cell)]
+        laid = ((o, *layout.placements[o.placements[0]]) for o in paced(cover.options))
+        kept = [option for option, piece, cells in laid if piece in chosen or cell not in cells]
+        result = cover.with_options(kept)
+        if result.bounds:
+            result.bounds[cell] = 1, 1
+        return result
+
+
+def read_cell(cell: object) -> Cell:
+    if isinstance(cell, str | bytes) or not isinstance(cell, Iterable):
+        raise TypeError(f"a cell is a tuple of integers, not {cell!r}")
+    return tuple(integer("a coordinate", number) for number in cell)
+
+
+def on_board(cell: Cell, board: Board, what: str) -> Cell:
+    """The cell as the board writes it."""
+    if (site := board._wrap(board._lattice.site_of(cell))) not in board._members:
+        raise ValueError(f"{what} {cell} is not on the board")
+    return board._lattice.cell_of(site)
+
+
+def _bearer(name: str, pieces: Sequence[Piece]) -> Piece:
+    found = [piece for piece in pieces if piece.name == name]
+    if len({piece._identity() for piece in found}) > 1:
+        raise ValueError(f"different pieces are called {name!r}, so a clue cannot name one")
+    if not found:
+        names = [*dict.fromkeys(printable(piece.name) for piece in pieces if piece.name)]
+        listed = ", ".join(names[:MOST_LISTED]) + ", ..." * (len(names) > MOST_LISTED)
+        known = f"the names are {listed}" if names else "none has a name"
+        raise ValueError(f"no piece is called {name!r}; {known}")
+    return found[0]
