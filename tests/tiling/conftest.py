@@ -7,6 +7,14 @@ import pytest
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+@pytest.fixture(scope="module")
+def no_glance():
+    """Small puzzles take the ways that large ones do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("polyenum._tiling.problem.SMALL", 0)
+        yield
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     """Run an example, which must save a picture. Give its variables and what it printed."""

@@ -16,6 +16,8 @@ from polyenum._tiling.exact import classes
 
 from tiling_oracle import plain
 
+pytestmark = pytest.mark.usefixtures("no_glance")
+
 L = pe.TETROMINOES["L"]
 DOMINO = pe.Polyomino.parse("##")
 CUBE = pe.Board.box(width=3, height=3, depth=3)

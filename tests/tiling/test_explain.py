@@ -7,6 +7,8 @@ from polyenum._tiling.exact.cover import Cover
 
 from support import rectangle
 
+pytestmark = pytest.mark.usefixtures("no_glance")
+
 DOMINO, L, J = pe.Polyomino.parse("##"), pe.TETROMINOES["L"], pe.TETROMINOES["J"]
 
 

@@ -18,6 +18,8 @@ from polyenum._tiling.exact.sweep import sweeper
 from support import slow
 from tiling_oracle import plain
 
+pytestmark = pytest.mark.usefixtures("no_glance")
+
 DOMINO, T, L = pe.Polyomino.parse("##"), pe.TETROMINOES["T"], pe.TETROMINOES["L"]
 
 

@@ -31,8 +31,9 @@ def check(family, cells, pieces, optional=(), torus=None):
 
     board = pe.Board(cells, family, optional=optional, torus=torus)
     puzzle = pe.Puzzle(board, [pe.Piece(*piece) for piece in pieces])
-    assert puzzle.count(workers=1) == len(expected)
-    assert puzzle.count(distinct=True, workers=1) == distinct
+    for limit in None, "1GB":  # with a limit, the answer does not come at a glance
+        assert puzzle.count(workers=1, max_memory=limit) == len(expected)
+        assert puzzle.count(distinct=True, workers=1, max_memory=limit) == distinct
     found = [oracle.read(tiling) for tiling in puzzle.solutions(workers=1)]
     assert (len(found), set(found)) == (len(expected), expected)
     found = [classes[oracle.read(tiling)] for tiling in puzzle.solutions(distinct=True, workers=1)]

@@ -12,6 +12,8 @@ from polyenum._tiling.exact.cover import Cover
 from support import run_python
 from tiling_oracle import plain
 
+pytestmark = pytest.mark.usefixtures("no_glance")
+
 PENTOMINOES = [pe.Piece(shape) for shape in pe.generate(5)]
 ANY_TETROMINOES = [pe.Piece(shape, copies=None) for shape in pe.generate(4)]
 

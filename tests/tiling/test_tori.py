@@ -18,6 +18,8 @@ from polyenum._tiling.periodic import PlaneTiling
 from support import FORMATS, rectangle
 from tiling_oracle import Plain, form, piece_name
 
+pytestmark = pytest.mark.usefixtures("no_glance")
+
 CHECKERED = "checkered-polyomino"
 FLAT = [name for name, lattice in FAMILIES.items() if lattice.dimension == 2]
 quickly = settings(max_examples=8, deadline=None, derandomize=True)

@@ -16,6 +16,7 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from polyenum._caching import cached_property
 from polyenum._checks.arguments import byte_size, real_path, seconds, truth, whole_number
 from polyenum._running.checkpoint import Checkpoint, spare_checkpoint
 from polyenum._running.cluster import client_of
@@ -50,7 +51,8 @@ class Runner:
         if workers is not None:
             workers = whole_number("workers", workers, 1)
         if executor is None:
-            self.workers = min(workers or usable_cpus(), MOST_WORKERS)
+            if workers:
+                self.workers = min(workers, MOST_WORKERS)
         elif isinstance(executor, Executor):
             self.workers = workers or HANDED_OUT
         else:
@@ -63,9 +65,21 @@ class Runner:
         self.scratch = None if scratch is None else real_path("scratch", scratch)
         self.executor, self.checkpoint = executor, checkpoint
 
+    @cached_property
+    def workers(self) -> int:
+        """Asking the system takes longer than a small job does."""
+        return min(usable_cpus(), MOST_WORKERS)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether brief work may be done on the calling thread, as no option asks for more."""
+        return not (self.executor or self.checkpoint or self.max_memory or self.progress)
+
     def gather(self, tasks: Sequence[Task[Result]]) -> list[Result]:
         """The results of the tasks, in their order. Those that end `Unfinished` go on in stages."""
         self.check_time()
+        if len(tasks) == 1 and tasks[0].brief and self.is_plain:
+            return [tasks[0](new_control())]
         checkpoint, scratch = self.checkpoint, Scratch(self.scratch) if self.scratch else None
         session = Session(self.workers, self.executor, self.max_memory, scratch)
         with ExitStack() as stack:

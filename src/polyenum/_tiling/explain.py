@@ -21,10 +21,14 @@ class Objection(NamedTuple):
     is_whole: bool = False  # nothing need be added of whether flips or turns are off
 
 
+def of_areas(layout: Layout) -> Objection | None:
+    """What can be told without a list of the placements."""
+    sentence = _too_many_placed(layout) or _areas(layout)
+    return Objection(sentence) if sentence else None
+
+
 def objection(layout: Layout) -> Objection | None:
-    if sentence := _too_many_placed(layout) or _areas(layout):
-        return Objection(sentence)
-    return _misfits(layout) or next(map(Objection, _colourings(layout)), None)
+    return of_areas(layout) or _misfits(layout) or next(map(Objection, _colourings(layout)), None)
 
 
 def with_flips(layout: Layout) -> Layout | None:

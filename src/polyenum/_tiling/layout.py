@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import itemgetter
@@ -16,7 +17,7 @@ from polyenum._caching import cached_property
 from polyenum._lattices import Lattice, Site
 from polyenum._lattices.symmetry import AnyKind, Kind, Matrix
 from polyenum._shape import Polyform
-from polyenum._tiling.exact.cover import Cover, Option
+from polyenum._tiling.exact.cover import Arrays, Cover, Option
 from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.piece import Piece
 from polyenum._validation import an_other
@@ -45,9 +46,10 @@ class Layout:
         spare = board._optional or (board._members if loose else frozenset())
         self.optional = spare.difference(*lying)
         # Cells are numbered across the short side first, which keeps a sweep's frontier short.
-        spans = np.ptp(board._sites, axis=0)[:3]
-        axes = [*np.argsort(-spans, kind="stable").tolist(), 3]
-        self.sites = sorted(board._sites, key=lambda site: [site[axis] for axis in axes])
+        *columns, _ = zip(*board._sites, strict=True)
+        self._box = box = [(min(column), max(column)) for column in columns]
+        axes = sorted(range(3), key=lambda axis: box[axis][0] - box[axis][1])
+        self.sites = sorted(board._sites, key=itemgetter(*axes, 3))
         self.number = {site: index for index, site in enumerate(self.sites)}
         self.placed = {tuple(sorted(self.number[site] for site in sites)) for sites in lying}
         loose = loose and all(piece._range[0] == piece._range[1] for piece in pieces)
@@ -70,6 +72,16 @@ class Layout:
         return np.array(self.sites, np.int64)
 
     @cached_property
+    def _grid(self) -> tuple[list[int], NDArray[np.int64]] | None:
+        """The corner of a box with a rim round the board, and the numbers there, if it is small."""
+        corner, size = [low - 1 for low, _ in self._box], [b - a + 3 for a, b in self._box]
+        if math.prod(size) * self.lattice.classes > BATCH:
+            return None
+        grid = np.full((*size, self.lattice.classes), -1, np.int64)
+        grid[tuple((self.array - (*corner, 0)).T)] = np.arange(len(self.sites))
+        return corner, grid
+
+    @cached_property
     def _index(self) -> tuple[list[NDArray[np.int64]], NDArray[np.int64], NDArray[np.intp]]:
         """The values met on each axis, and the sites as sorted keys made of their ranks there."""
         values = [np.array(sorted(set(column))) for column in zip(*self.sites, strict=True)]
@@ -79,11 +91,15 @@ class Layout:
 
     def numbers(self, sites: NDArray[np.int64]) -> NDArray[np.int64]:
         """The number of each site of an array, or -1 where it is off the board."""
-        values, keys, order = self._index
-        key, found = np.zeros(sites.shape[:-1], np.int64), np.ones(sites.shape[:-1], np.bool_)
         x, y, z, cls = (sites[..., axis] for axis in range(4))
         if torus := self.board._torus:
             x, y = torus.wrap(self.lattice, x, y, cls)
+        if self._grid:
+            (left, top, front), grid = self._grid
+            at = x - left, y - top, z - front, cls
+            return grid.take(np.ravel_multi_index(at, grid.shape, "clip"))
+        values, keys, order = self._index
+        key, found = np.zeros(sites.shape[:-1], np.int64), np.ones(sites.shape[:-1], np.bool_)
         for known, column in zip(values, (x, y, z, cls), strict=True):
             rank = _ranks(known, column)
             key, found = key * len(known) + rank, found & (known[rank] == column)
@@ -99,10 +115,14 @@ class Layout:
     def stacks(self) -> list[tuple[NDArray[np.int64], NDArray[np.int64]]]:
         """The numbers and the sites of the orientations on offer, by size and first class."""
         alike: dict[tuple[int, int], dict[int, Sites]] = {}
-        for index, sites in enumerate(itertools.chain(*self.orientations)):
-            if self.ranges[self.owners[index]][1]:
+        owners, flat = self.owners.tolist(), itertools.chain.from_iterable
+        for index, sites in enumerate(flat(self.orientations)):
+            if self.ranges[owners[index]][1]:
                 alike.setdefault((sites[0][3], len(sites)), {})[index] = sites
-        return [(np.array([*own]), np.array([*own.values()])) for own in alike.values()]
+        return [
+            (np.array([*own]), np.fromiter(flat(flat(own.values())), np.int64).reshape(-1, size, 4))
+            for (_, size), own in alike.items()
+        ]
 
     def laid(self, sites: NDArray[np.int64]) -> Iterator[tuple[NDArray[np.int64], list[Placed]]]:
         """Batches of the ways to lay a piece with its first site on one of these: the numbers of
@@ -158,15 +178,24 @@ class Layout:
     def cover(self, rules: int) -> Cover:
         """With room reserved for so many rules, each of which copies the options."""
         reserve((1 + rules) * _bytes(self.placements))
-        bounds = [(int(site not in self.optional), 1) for site in self.sites]
+        cells = len(self.sites)
         options = [
-            Option(dict.fromkeys((*cells, len(bounds) + piece), 1), (number,))
-            for number, (piece, cells) in enumerate(paced(self.placements))
+            Option(dict.fromkeys((*own, cells + piece), 1), (number,))
+            for number, (piece, own) in enumerate(paced(self.placements))
         ]
+        return Cover(self._bounds(), options, swept=cells)
+
+    def arrays(self) -> Arrays:
+        """Those of `cover`, which are quicker to make without it."""
+        cells = len(self.sites)
+        return Arrays.plain(self._bounds(), [(*own, cells + i) for i, own in self.placements])
+
+    def _bounds(self) -> list[tuple[int, int]]:
+        """Of the cells, and then of the pieces."""
+        bounds = [(int(site not in self.optional), 1) for site in self.sites]
         # More copies than cells cannot be placed, so the kernel need not hold the true number.
         most = len(bounds) + 1
-        copies = [(min(a, most), min(b, most)) for a, b in self.ranges]
-        return Cover(bounds + copies, options, swept=len(bounds))
+        return bounds + [(min(a, most), min(b, most)) for a, b in self.ranges]
 
 
 def pools(pieces: Sequence[Piece], lattice: Lattice) -> list[list[Piece]]:
@@ -205,7 +234,9 @@ def _ranks(known: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np.in
 
 
 def _bytes(placements: Sequence[Placed]) -> int:
-    return sum(BYTES_EACH + BYTES_A_CELL * len(cells) for _, cells in placements)
+    return BYTES_EACH * len(placements) + BYTES_A_CELL * sum(
+        map(len, map(itemgetter(1), placements))
+    )
 
 
 def check_work(work: int) -> None:

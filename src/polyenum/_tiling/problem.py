@@ -13,7 +13,7 @@ import numpy as np
 from polyenum._caching import cached_property
 from polyenum._lattices import CellType
 from polyenum._lattices.symmetry import AnyKind, Kind
-from polyenum._running import Control, Runner, Task
+from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.kinds import Digested, digest
 from polyenum._tiling import explain
 from polyenum._tiling.exact import classes, counting, solving
@@ -29,6 +29,7 @@ from polyenum._tiling.symmetry import MOST_IMAGES, Symmetries
 MANY_COPIES = 6  # from here on, sub-boards of a flat board come back often enough for a sweep
 MOST_SUPPLIES = 10_000  # ways for the limited pieces to be partly used, in a sweep
 MANY_TILINGS = 100_000  # as a limit: more than are worth visiting if a sweep can count them
+SMALL = 4_000  # cells times orientations, in a puzzle that is worth a glance
 BRIEF_ROUNDS = 3  # of a race, which `explain` spends
 
 
@@ -166,6 +167,26 @@ class Problem:
         swept = self._may_sweep and self._swept(symmetries.broken(self.cover, weighed=False))
         return Forms(cover, cover, swept or None, _Check(self, distinct))
 
+    def _at_a_glance(self, runner: Runner) -> list[Placements] | None:
+        """All the tilings, if a search lists them sooner than one could prepare a better search."""
+        layout = self.layout
+        size = len(layout.sites) * sum(map(len, layout.orientations))
+        if self.rules or size > SMALL or not runner.is_plain:
+            return None
+        runner.check_time()
+        found = [] if explain.of_areas(layout) else solving.at_a_glance(layout.arrays())
+        if found is not None:
+            self._solvable = bool(found)
+        return found
+
+    def _classes(self, tilings: list[Placements], distinct: AnyKind | None) -> int:
+        """Of all the tilings."""
+        if distinct is None or len(tilings) < 2:
+            return len(tilings)
+        cover, control = self.symmetries(distinct).broken(self.cover), new_control()
+        check = _Check(self, distinct)
+        return sum(cover.is_solved_by(each) and check(each, control) for each in tilings)
+
     def solutions(
         self, distinct: AnyKind | None, runner: Runner
     ) -> Generator[Placements, None, None]:
@@ -174,6 +195,9 @@ class Problem:
 
     def solve(self, seed: int | None, runner: Runner) -> Placements | None:
         with bounded(runner):
+            # Which of several tilings comes first is for the race to say.
+            if (few := self._at_a_glance(runner)) is not None and len(few) < 2:
+                return few[0] if few else None
             if self.objection:
                 return None
             found = Race(self._forms(self.for_finding, seed is None), seed).find(runner)
@@ -201,6 +225,8 @@ class Problem:
 
     def count(self, distinct: AnyKind | None, limit: int | None, runner: Runner) -> int:
         with bounded(runner):
+            if (few := self._at_a_glance(runner)) is not None:
+                return min(self._classes(few, distinct), limit or len(few))
             if self.objection:
                 runner.gather([])  # which refuses another job's checkpoint
                 return 0

@@ -6,7 +6,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +38,16 @@ class Arrays(NamedTuple):
     uses: NDArray[np.int32]  # an item and its units a row
     weights: NDArray[np.int32]
     links: NDArray[np.int32]
+
+    @staticmethod
+    def plain(bounds: Sequence[tuple[int, int]], options: Sequence[Sequence[int]]) -> Arrays:
+        """Each option uses one unit of each of its items, has no link and weighs 1."""
+        rows = len(options) + 1
+        starts = np.fromiter(accumulate(map(len, options), initial=0), np.int32, rows)
+        uses = np.ones((starts[-1] + 1, 2), np.int32)
+        uses[:-1, 0] = _joined(options)
+        weights, links = np.ones(rows, np.int32), np.full((rows, 2), -1, np.int32)
+        return Arrays(_joined(bounds).reshape(-1, 2), starts, uses, weights, links)
 
 
 @dataclass(eq=False)
@@ -107,15 +117,14 @@ class Cover(Digested):
     @cached_property
     def arrays(self) -> Arrays:
         """The problem must not change after this."""
-        uses = chain.from_iterable(chain.from_iterable(o.uses.items() for o in paced(self.options)))
+        padded = [*self.options, Option({0: 0}, (), weight=0)]
+        uses = [option.uses for option in padded]
         return Arrays(
-            np.array(self.bounds, np.int32).reshape(-1, 2),
-            np.cumsum([0, *(len(option.uses) for option in self.options)], dtype=np.int32),
-            np.fromiter(chain(uses, (0, 0)), np.int32).reshape(-1, 2),
-            np.array([*(option.weight for option in self.options), 0], np.int32),
-            np.fromiter(chain(*(o.link for o in paced(self.options)), NO_LINK), np.int32).reshape(
-                -1, 2
-            ),
+            _joined(self.bounds).reshape(-1, 2),
+            np.fromiter(accumulate(map(len, uses), initial=0), np.int32, len(uses)),
+            np.column_stack([_joined(paced(uses)), _joined(map(dict.values, paced(uses)))]),
+            np.array([option.weight for option in padded], np.int32),
+            _joined([option.link for option in padded]).reshape(-1, 2),
         )
 
     @cached_property
@@ -156,3 +165,7 @@ class Cover(Digested):
         loops = -1 if self.loops is None else self.loops
         solver = _cover.Solver(bounds, starts, uses, weights, links, loops, int(control[MEMORY]))
         return solver, order.tolist()
+
+
+def _joined(rows: Iterable[Iterable[int]]) -> NDArray[np.int32]:
+    return np.fromiter(chain.from_iterable(rows), np.int32)

@@ -11,16 +11,19 @@ from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple, TypeVar
 
 from polyenum._kernels.constants import MEMORY, STOP
-from polyenum._running import Control, Runner, Task
+from polyenum._kernels.cover import _cover
+from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.shares import WHOLE_TREE, Share, deal
-from polyenum._running.task import Result
-from polyenum._tiling.exact.cover import Cover
+from polyenum._running.task import UNLIMITED, Result
+from polyenum._tiling.exact.cover import Arrays, Cover
 from polyenum._tiling.exact.search import BATCH, Backtracker, Check, ExactSearch, FrontierSearch
 
 SLICE = 50_000  # nodes between looks at a search
 PROBE = 5_000  # a search of at most this many nodes is not divided
 TOP_NODES = 64  # for each share, above the depth at which nodes are dealt out
 STREAMS = 8  # that a listing interleaves, however many workers there are
+GLANCE = 2_000  # nodes, which cost about as much as finding a board's symmetries would
+SMALL = 1 << 16  # bytes in a search whose slices are brief
 LARGE = 1 << 25  # bytes in a search that is too large to hold once for each stream
 HUGE = 1 << 32  # bytes in a search that is left to the frontier search
 RESTARTS = 3  # in a round, beside one slice of the search that goes on to the end
@@ -41,8 +44,18 @@ class Forms(NamedTuple):
     check: Check | None
 
 
-def _task(search: ExactSearch, function: Callable[..., Result], *arguments: object) -> Task[Result]:
-    return Task(function, arguments, WHOLE, search.memory)
+def _task(
+    search: ExactSearch, function: Callable[..., Result], *arguments: object, brief: bool = False
+) -> Task[Result]:
+    """If it is `brief`, that holds for a small search only."""
+    return Task(function, arguments, WHOLE, search.memory, brief=brief and search.memory <= SMALL)
+
+
+def at_a_glance(plain: Arrays) -> list[Placements] | None:
+    """The options of all solutions of a small problem, if they are few and come at once."""
+    solver = _cover.Solver(*plain, -1, UNLIMITED)
+    found = solver.find(BATCH, GLANCE, new_control())
+    return [tuple(sorted(chosen)) for chosen in found] if solver.finished else None
 
 
 def _deal_depth(cover: Cover, shares: int, control: Control) -> int | None:
@@ -122,6 +135,7 @@ class Race:
             Backtracker(forms.reduced if seed is None else forms.whole, seed=seeds)
         )
         self._frontier = _Racer(FrontierSearch(forms.swept, seeds)) if forms.swept else None
+        self._numbers = itertools.count()  # of its rounds, which go on from one call to the next
         self._unit = max(SLICE // 2, len(forms.whole.options))
         if forms.whole.memory > HUGE and self._frontier:
             self._steady.failure = MemoryError("the puzzle has too many placements")
@@ -134,7 +148,7 @@ class Race:
         """Each round's number, and who runs in it for how many nodes. Most puzzles end in round
         0, which is the search's alone unless just making that would take long."""
         leads = self._frontier if self._forms.whole.memory > LARGE else None
-        for number in itertools.count() if most is None else range(most):
+        for number in itertools.islice(self._numbers, most):
             if self.finished:
                 return
             nodes = self._unit * _luby(max(1, number))
@@ -168,7 +182,8 @@ class Race:
                     seeds = ([self._seed or 0, number, i] for i in range(RESTARTS))
                     nodes = self._unit * _luby(number)
                     turns += [(_Racer(Backtracker(whole, seed=seed)), nodes) for seed in seeds]
-                tasks = [_task(racer.search, attempt, racer, nodes) for racer, nodes in turns]
+                brief = not (number or check)
+                tasks = [_task(r.search, attempt, r, nodes, brief=brief) for r, nodes in turns]
                 yield tasks, self._steady.search.share_done
 
         return next(filter(None, runner.rounds(rounds())), None)
