@@ -137,7 +137,7 @@ def test_the_stored_file(tmp_path):
         (pe.SOMA, {"labels": "name"}, TypeError, "not labels"),
         ([], {}, ValueError, "at least one piece"),
         (None, {}, TypeError, "not NoneType"),
-        (pe.Board.parse("##"), {}, TypeError, "not Board"),
+        ([pe.Board.parse("##")], {}, TypeError, "not Board"),
         (pe.catalog(2, family="polystick"), {}, ValueError, "no thickness"),
         (pe.catalog(2, family="polyking"), {}, ValueError, "fall apart"),
         (pe.Piece(pe.SOMA["V"], copies=None), {}, ValueError, "any number of copies"),

@@ -20,6 +20,8 @@ def cut(thing, cell_mm=10, **options):
     assert (root.get("width"), root.get("height")) == (width + "mm", height + "mm")
     paths = root.findall("{*}path")
     assert len(paths) + len(root.findall("{*}text")) == len(root)
+    if isinstance(thing, pe.Board | pe.Puzzle):  # its base is engraved
+        paths = [path for path in paths if path.get("stroke") != "#0000ff"]
     loops = []
     for path in paths:
         pen = path.get("fill"), path.get("stroke"), path.get("stroke-width")
@@ -75,10 +77,21 @@ def test_pieces_on_a_torus_stay_whole():
 
 
 def test_a_board_gives_its_tray():
-    assert sizes(pe.Board.parse("###?/#.##/####")) == [(4, 40), (4, 140)]
-    assert sizes(pe.Board.parse("#./.#")) == [(4, 40), (4, 40)]
-    root, [loop] = cut(pe.Board.parse("##"), labels=["tray"])
-    assert float(root.find("{*}text").get("y")) > max(y for _, y in loop)
+    assert sizes(pe.Board.parse("###?/#.##/####")) == [(4, 40), (4, 140), (4, 220), (4, 220)]
+    assert sizes(pe.Board.parse("#./.#")) == [(4, 40), (4, 40), (4, 160), (4, 160)]
+    root, [_, frame, _] = cut(pe.Board.parse("##"), labels=["tray"])
+    assert float(root.find("{*}text").get("y")) > max(y for _, y in frame)
+
+
+def test_a_calendar_is_engraved_on_the_base():
+    root, [_, _, base] = cut(pe.Board.parse("##"), cell_labels={(0, 0): "Jan"})
+    text = root.find("{*}text")
+    assert Path(base).contains_point((float(text.get("x")), float(text.get("y"))))
+
+
+def test_a_puzzle_gives_its_tray_and_enough_pieces_for_any_tiling():
+    board, pieces = pe.Board.parse("###/###"), [pe.Piece(parse("##"), copies=None), parse("###")]
+    assert sizes(pe.Puzzle(board, pieces)) == [*sizes(board), *[(4, 60)] * 3, (4, 80)]
 
 
 @pytest.mark.parametrize("label", ["7", "A label of some length", "two\nlines"])

@@ -194,8 +194,6 @@ def test_a_puzzle_is_its_clue_sheet():
     assert pe.render(answer) == "OOORR?\n\nR: Red\nO: Rose"
     assert fills(puzzle)[1:3] == [fills(answer)[1], PAPER]
     assert puzzle._repr_svg_() == pe.render(puzzle, "svg")
-    bare = pe.Puzzle(board, pieces)
-    assert pe.render(bare, "svg", cell_mm=9) == pe.render(board, "svg", cell_mm=9)
     for sheet in (puzzle, pe.Board.parse("AA###")):
         with pytest.raises(ValueError, match="would lose the placed pieces"):
             pe.render(sheet, "svg", cell_mm=9)
@@ -207,8 +205,9 @@ def test_a_puzzle_without_clues_is_its_board(family):
     board, pieces = pe.Board(shape.cells, family), pe.catalog(1, family=family)
     puzzle = pe.Puzzle(board, pieces, copies=None)
     started = pe.Puzzle(board, pieces, copies=None, placed=[shape.cells[:1]])
-    for format in ("text", "svg"):
-        assert pe.render(puzzle, format) == pe.render(board, format) != pe.render(started, format)
+    assert pe.render(puzzle) == pe.render(board)
+    assert fills(puzzle)[: len(fills(board))] == fills(board)
+    assert pe.render(puzzle, "svg") != pe.render(started, "svg")
     assert set(pe.render(started)) - set(pe.render(board)) == {"A"}
 
 

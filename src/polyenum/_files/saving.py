@@ -48,7 +48,7 @@ def save(
             `load` reads back; `.json` for a puzzle or a tiling, which `Puzzle.load` and
             `Tiling.load` read back whole; `.svg`, `.png` or `.pdf` for a picture; `.xmpuzzle` for
             shapes or a puzzle in BurrTools; `.heesch` for shapes, coronas or each `HeeschRecord`
-            in heesch-sat; and `.stl` for pieces to print.
+            in heesch-sat; and `.stl` for pieces to print, or a board's tray.
         **options: For a picture, those of `render`; for a PDF also `paper`, `"a4"` or `"letter"`.
             For STL, `cell_mm`, the side of a cell, by default 10; and `clearance_mm`, by which
             every face moves in, by default 0.

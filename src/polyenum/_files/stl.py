@@ -1,4 +1,4 @@
-"""Pieces for a 3D printer, laid out apart on its bed, as binary STL in millimetres."""
+"""Pieces for a 3D printer, laid out apart on its bed, or a board's tray, as binary STL in millimetres."""
 
 from __future__ import annotations
 
@@ -10,12 +10,14 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from polyenum._board import Board
 from polyenum._catalog import in_catalogs
 from polyenum._files.copies import each_copy
-from polyenum._geometry import surfaces
-from polyenum._geometry.outline import joins_by_sides, regions
+from polyenum._geometry import surfaces, trays
+from polyenum._geometry.outline import joins_by_sides, regions, split_edges
 from polyenum._geometry.surfaces import Triangles
-from polyenum._lattices import CellType
+from polyenum._lattices import SQUARE, CellType, Lattice
+from polyenum._rendering.cutting import check_tray
 from polyenum._rendering.options import Options
 from polyenum._shape import Polyform
 from polyenum._text.characters import is_boxes
@@ -24,7 +26,10 @@ from polyenum._tiling import Puzzle, Tiling
 MOST_CELLS = 50_000
 MOST_CLEARANCE = 0.2  # of a cell's side; a lone triangle vanishes at 0.29
 GAP = 0.5  # between pieces, in sides of a cell
+RIM = 0.5  # the least wall of a tray for squares or cubes, likewise
 HAIR = 2**-18  # of the bed's side: a length that STL's 24-bit numbers tell well from nothing
+Place = tuple[float, float, float]
+_ORIGIN: Place = (0, 0, 0)
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 
 
@@ -35,21 +40,52 @@ def write_stl(
         raise TypeError(f"an .stl file takes cell_mm and clearance_mm, not {', '.join(others)}")
     side = Options.checked("svg", cell_mm=cell_mm).cell_mm or 10
     clearance = _clearance(clearance_mm, side)
-    shapes = _within_limit(_shapes_of(thing))
-    # Sizes come first, since the least clearance that the file can hold depends on the bed's.
-    sizes = {shape: _size(shape) for shape in dict.fromkeys(shapes)}
-    places, bed = _shelves([sizes[shape] for shape in shapes])
-    hair = HAIR * bed
-    made = {shape: _surface(shape, clearance, hair) for shape in sizes}
+    if isinstance(thing, Board):
+        bodies = [(_tray(thing, clearance), _ORIGIN)]
+    else:
+        bodies = _pieces(_within_limit(_shapes_of(thing)), clearance)
     file.write(b"polyenum, millimetres".ljust(80))
-    file.write(sum(len(made[shape]) for shape in shapes).to_bytes(4, "little"))
-    for shape, place in zip(shapes, places, strict=True):
-        corners = made[shape]
+    file.write(sum(len(corners) for corners, _ in bodies).to_bytes(4, "little"))
+    for corners, place in bodies:
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         facets = np.zeros(len(corners), _FACET)
         facets["normal"] = normals / np.linalg.norm(normals, axis=1, keepdims=True)
         facets["corners"] = (corners - corners.min(axis=(0, 1)) + place) * side
         file.write(facets.tobytes())
+
+
+def _pieces(shapes: list[Polyform], clearance: float) -> list[tuple[Triangles, Place]]:
+    # Sizes come first, since the least clearance that the file can hold depends on the bed's.
+    sizes = {shape: _size(shape) for shape in dict.fromkeys(shapes)}
+    places, bed = _shelves([sizes[shape] for shape in shapes])
+    made = {shape: _surface(shape, clearance, HAIR * bed) for shape in sizes}
+    return [(made[shape], place) for shape, place in zip(shapes, places, strict=True)]
+
+
+def _tray(board: Board, clearance: float) -> Triangles:
+    """A solid board is filled from above, so its tray is that of one layer with higher walls."""
+    check_tray(board)
+    lattice, (left, front, _, _) = board._lattice, board._sites[0]
+    if lattice.cell_type is CellType.STICK:
+        raise ValueError(f"a {lattice.family} has no thickness, so it has no tray")
+    sites = sorted({(x - left, y - front, 0, cls) for x, y, _, cls in board._sites})
+    depth = int(np.ptp([site[2] for site in board._sites])) + 1
+    if len(sites) * depth != len(board):
+        raise ValueError("a solid board has a tray only if all its layers are alike, as in a box")
+    if _is_cubes(lattice):
+        lattice = SQUARE
+    if math.prod(map(len, trays.site_ranges(lattice, sites))) > MOST_CELLS:
+        raise ValueError(f"a tray in an .stl file spans at most {MOST_CELLS:,} cells")
+    walls = trays.walls_round(lattice, sites)
+    corners = [corner for corner, _ in split_edges(map(lattice.vertices, walls))[0]]
+    if clearance or len(set(corners)) < len(corners):
+        bed = np.ptp(list(map(lattice.position, corners)), axis=0).max()
+        clearance = max(clearance, HAIR * bed)
+    tray = trays.of_tray(lattice, sites, walls, depth, clearance)
+    if lattice is SQUARE:  # a straight wall needs less than a whole cell
+        plan, own = tray[..., :2], np.array(sites)[:, :2]
+        plan.clip(own.min(axis=0) - RIM, own.max(axis=0) + 1 + RIM, out=plan)
+    return tray
 
 
 def _clearance(length: Any, side: float) -> float:
@@ -88,8 +124,8 @@ def _within_limit(shapes: Iterator[Polyform]) -> list[Polyform]:
     return found
 
 
-def _is_cubes(shape: Polyform) -> bool:
-    return is_boxes(shape._lattice) or bool(shape._lattice.steps)
+def _is_cubes(lattice: Lattice) -> bool:
+    return is_boxes(lattice) or bool(lattice.steps)
 
 
 def _cubes(shape: Polyform) -> surfaces.Points:
@@ -105,14 +141,14 @@ def _size(shape: Polyform) -> list[float]:
         raise ValueError(
             f"a {lattice.family} not joined by whole sides would fall apart if printed"
         )
-    if _is_cubes(shape):
+    if _is_cubes(shape._lattice):
         return [*(_cubes(shape).max(axis=0) + 1).tolist()]
     return [*np.ptp(shape.outline()[0], axis=0).tolist(), 1]
 
 
 def _surface(shape: Polyform, clearance: float, hair: float) -> Triangles:
     """Where a piece touches itself at an edge or a corner, a hair's clearance parts it."""
-    if _is_cubes(shape):
+    if _is_cubes(shape._lattice):
         cubes = _cubes(shape)
         shrinks = clearance or surfaces.is_pinched(cubes)
         return surfaces.of_cubes(cubes, max(clearance, hair) if shrinks else 0)
@@ -121,7 +157,7 @@ def _surface(shape: Polyform, clearance: float, hair: float) -> Triangles:
     return surfaces.of_tiles(shape._lattice, shape._sites(), max(clearance, hair) if shrinks else 0)
 
 
-def _shelves(sizes: list[list[float]]) -> tuple[list[tuple[float, float, float]], float]:
+def _shelves(sizes: list[list[float]]) -> tuple[list[Place], float]:
     """Places in rows that fill a bed about as deep as wide, and the bed's longest measure."""
     width = math.sqrt(sum((x + GAP) * (y + GAP) for x, y, _ in sizes)) * 1.1
     places, left, front, back, longest = [], 0.0, 0.0, 0.0, 0.0

@@ -17,6 +17,7 @@ from polyenum._lattices import Lattice, Site
 
 Triangles = NDArray[np.float64]
 Points = NDArray[np.int64]
+Flat = tuple[complex, ...]  # the corners of a triangle or a side in the plane
 
 _BASE = 1 << 15  # above twice any coordinate
 _NOTHING = 2e-6  # a length that the rounding of a tiling's vertices may make
@@ -82,7 +83,31 @@ def lying_down(cubes: Points) -> Points:
 
 
 def of_tiles(lattice: Lattice, sites: Sequence[Site], clearance: float) -> Triangles:
-    """The surface of a prism, one side high, on some flat tiles that are joined by sides.
+    """The surface of a prism, one side high, on some flat tiles that are joined by sides."""
+    tops, sides = shrunk(lattice, sites, clearance)
+    low, high = clearance, 1 - clearance
+    under = [triangle[::-1] for triangle in tops]
+    return np.concatenate(
+        [level(tops, high), level(under, low), upright([*sides.values()], low, high)]
+    )
+
+
+def level(triangles: Sequence[Flat], height: float) -> Triangles:
+    places = np.array(triangles)
+    return np.stack([places.real, places.imag, np.full(places.shape, height)], axis=-1)
+
+
+def upright(sides: Sequence[Flat], low: float, high: float) -> Triangles:
+    """A wall on each side, with the solid on its left."""
+    walls = level([half for a, b in sides for half in ((a, b, b), (a, b, a))], low)
+    walls[::2, 2, 2] = walls[1::2, 1:, 2] = high
+    return walls
+
+
+def shrunk(
+    lattice: Lattice, sites: Sequence[Site], clearance: float
+) -> tuple[list[Flat], dict[Edge, Flat]]:
+    """The triangles of some flat tiles, and where each edge of their boundary has moved to.
 
     Each corner on the boundary moves to where its two moved sides meet. A point at which the
     boundary touches itself is a corner of each fan of tiles there, and moves apart.
@@ -102,20 +127,13 @@ def of_tiles(lattice: Lattice, sites: Sequence[Site], clearance: float) -> Trian
         u, v = u / abs(u), v / abs(v)
         inwards = 1j * (u + v) / (1 + (u.conjugate() * v).real)
         starts.update(dict.fromkeys(fan, points[corner] + clearance * inwards))
-    low, high = clearance, 1 - clearance
-    flat, heights = [], []
-    for tile in tiles:
-        for a, b, c in _ears([starts[edge] for edge in itertools.pairwise(tile + tile[:1])]):
-            flat += [(a, b, c), (c, b, a)]
-            heights += [(high,) * 3, (low,) * 3]
+    sides: dict[Edge, Flat] = {}
     for edge, after in following.items():
-        a, b = starts[edge], starts[after]
+        a, b = sides[edge] = starts[edge], starts[after]
         if ((b - a) / (points[edge[1]] - points[edge[0]])).real <= 0:
             raise ValueError(_TOO_THIN)
-        flat += [(a, b, b), (a, b, a)]
-        heights += [(low, low, high), (low, high, high)]
-    places = np.array(flat)
-    return np.stack([places.real, places.imag, np.array(heights)], axis=-1)
+    rims = ([starts[edge] for edge in itertools.pairwise(tile + tile[:1])] for tile in tiles)
+    return [triangle for rim in rims for triangle in _ears(rim)], sides
 
 
 def _ears(corners: list[complex]) -> Iterator[tuple[complex, complex, complex]]:

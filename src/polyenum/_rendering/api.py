@@ -59,8 +59,8 @@ def render(
         overlay: `"graph"` for the adjacency graph, `"symmetry"` for the mirror lines and the
             centre of rotation, or both in a list. For flat shapes in SVG only.
         cell_mm: The side of a cell in millimetres. It makes an SVG for a laser cutter, with one
-            closed hairline for each outline and hole. A tiling gives its pieces, and a
-            piece its copies.
+            closed hairline for each outline and hole. A tiling gives its pieces, a piece its
+            copies, a board its tray, and a puzzle its tray and its pieces.
         title: Text above the picture.
         cell_labels: Text for some cells, as `{(3, 4): "Oct"}`, in the coordinates of `cells`.
         text_as_paths: Write letters as outlines, since many cutters ignore an SVG's text. It needs
@@ -200,7 +200,7 @@ def notebook_svg(thing: Thing | Sequence[Polyform]) -> str:
     if cells and not shown:
         caption = f"{caption or f'{cells:,} cells'}, too large to show here: use render or save"
     options = Options("svg")
-    return to_svg(sheet(Contents.of(shown, options), options, caption))
+    return to_svg(sheet(Contents.of(shown, options, NOTEBOOK_SHAPES), options, caption))
 
 
 def _options(thing: Things, format: str, /, **given: Any) -> Options:

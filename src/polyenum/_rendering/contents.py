@@ -13,6 +13,7 @@ import numpy as np
 from polyenum._board import Board
 from polyenum._properties.table import properties_of
 from polyenum._rendering.chart import Chart
+from polyenum._rendering.clues import pieces_left
 from polyenum._rendering.cutting import parts_to_cut
 from polyenum._rendering.lettering import wording
 from polyenum._rendering.marks import Mark, mark_of
@@ -36,6 +37,8 @@ Things = Thing | Iterable[Thing] | Mapping[Any, Thing]
 LegendEntry = tuple[str, str | Mark | None]
 
 MOST_SHEET = 100_000
+# Of the pieces under one puzzle. A larger pool would bury its board.
+MOST_LEFT, _MOST_CELLS_LEFT = 400, 20_000
 _TOO_MANY = f"a sheet holds at most {MOST_SHEET:,} shapes: draw a slice or use a filter"
 
 
@@ -45,6 +48,8 @@ class Entry(NamedTuple):
     fill: str
     alphabet: Alphabet
     marks: Sequence[Mark] = ()  # of a shape, or of each placed piece
+    left: Sequence[Entry] = ()  # of a puzzle, the pieces to place
+    unshown: int = 0  # how many more there are
 
     def chart(self) -> Chart:
         drawn = self.subject.drawn
@@ -59,7 +64,7 @@ class Contents:
     legend: Sequence[LegendEntry] = ()
 
     @classmethod
-    def of(cls, given: Sequence[Thing], options: Options) -> Contents:
+    def of(cls, given: Sequence[Thing], options: Options, most_left: int = MOST_LEFT) -> Contents:
         things = subjects_of(given, options.cell_labels or {})
         things = with_highlights(things, options.highlight)
         if options.cuts:
@@ -88,6 +93,9 @@ class Contents:
         entries = [Entry(*each, alphabet) for each in zip(things, labels, fills, strict=True)]
         if alphabet.letters:
             legend = _key(entries, alphabet, options)
+        if options.colored or options.cuts:
+            most_left = min(most_left, MOST_SHEET // len(entries))
+            entries = [_with_pieces(entry, options, most_left) for entry in entries]
         if options.marks is not False:
             entries, key = _with_marks(entries, options.marks)
             legend += key
@@ -112,9 +120,37 @@ def _copies(entry: Entry, options: Options) -> Iterable[Entry]:
         return [entry]
     if options.cell_mm is not None:
         return (entry for _ in range(copies_to_make(piece)))
-    least, most = piece._range
+    return [entry._replace(label=_counted(entry.label, *piece._range))]
+
+
+def _counted(label: str, least: int, most: int | None) -> str:
     number = f"{least}" if least == most else f"{least}+" if most is None else f"{least}-{most}"
-    return [entry._replace(label=f"{entry.label} x{number}".lstrip())]
+    return label if number == "1" else f"{label} x{number}".lstrip()
+
+
+def _with_pieces(entry: Entry, options: Options, most_left: int) -> Entry:
+    """A picture has the first of a puzzle's pieces, and a cutter gets enough for any tiling."""
+    puzzle = entry.subject.given
+    if not isinstance(puzzle, Puzzle):
+        return entry
+    pieces = [*pieces_left(puzzle)]
+    left: list[Entry] = []
+    cells = 0
+    for piece, least, most in pieces:
+        [subject] = subjects_of([piece], {})
+        if options.cuts:
+            fits = len(puzzle.board) // len(piece.shape)
+            [subject] = parts_to_cut([subject])
+            left += [Entry(subject, "", "", entry.alphabet)] * min(most or fits, fits)
+            if len(left) > MOST_SHEET:
+                raise ValueError(_TOO_MANY)
+            continue
+        cells += len(piece.shape)
+        if len(left) == most_left or cells > _MOST_CELLS_LEFT:
+            return entry._replace(left=left, unshown=len(pieces) - len(left))
+        label = _counted(subject.look.name or "", least, most)
+        left.append(Entry(subject, label, subject.look.fill or DISTINCT[0], entry.alphabet))
+    return entry._replace(left=left)
 
 
 def _with_marks(
@@ -134,7 +170,10 @@ def _with_marks(
             raise ValueError("a bare shape has no kind: name one, as in marks='one-sided'")
         marks = [mark_of(lattice, kind) for kind in kinds]
         key.update(dict.fromkeys(zip(map(str, kinds), marks, strict=True)))
-        result.append(entry._replace(marks=marks))
+        is_flat = not painter_of(lattice).hides_cells
+        left, more = _with_marks(entry.left, bare) if is_flat and entry.left else (entry.left, [])
+        key.update(dict.fromkeys(more))
+        result.append(entry._replace(marks=marks, left=left))
     return result, sorted((each for each in key if each[1]), key=lambda each: each[0])
 
 

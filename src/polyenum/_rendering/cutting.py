@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from polyenum._board import Board
-from polyenum._geometry.outline import joins_by_sides, regions, split_edges, trace
+from polyenum._geometry.outline import area, joins_by_sides, regions, split_edges, trace
 from polyenum._lattices import CellType, Site
 from polyenum._rendering.figure import boxed, path_of
 from polyenum._rendering.inscribing import on_cell, on_longest_row
 from polyenum._rendering.names import Look
 from polyenum._rendering.painters import painter_of
 from polyenum._rendering.palette import CUT, ENGRAVE
-from polyenum._rendering.scene import Item, Polygon, Scene
+from polyenum._rendering.scene import Item, Path, Polygon, Scene
 from polyenum._rendering.subjects import CellLabels, Subject, cells_of
 from polyenum._shape import Polyform
 from polyenum._tiling import Puzzle, Tiling
 
 HAIRLINE_MM = 0.025  # under a thousandth of an inch
+_RIM = 1.0  # of a tray, in sides of a cell
+_APART_MM = 5
 
 
 def parts_to_cut(subjects: Iterable[Subject]) -> Iterator[Subject]:
@@ -39,18 +41,20 @@ def parts_to_cut(subjects: Iterable[Subject]) -> Iterator[Subject]:
 
 def _regions(part: Polyform | Board) -> list[list[Site]]:
     """The parts that hold together by whole sides."""
-    return regions(part._lattice, part._sites if isinstance(part, Board) else part._sites())
+    return regions(part._lattice, _sites(part))
+
+
+def _sites(part: Polyform | Board) -> Sequence[Site]:
+    return part._sites if isinstance(part, Board) else part._sites()
 
 
 def _taken_apart(whole: Subject) -> Iterator[Subject]:
     if isinstance(whole.given, Puzzle | Board):
-        board = cells_of(whole.given)
-        if getattr(whole.given, "placed", ()) or getattr(board, "_placed", ()):
-            raise ValueError(
-                "an SVG with cell_mm holds only lines to cut, and would lose the placed pieces:"
-                " use pdf to print at true scale"
-            )
-        yield whole._replace(drawn=board) if isinstance(whole.given, Puzzle) else whole
+        # What is drawn has a cell at each labelled gap, where a calendar shows its date.
+        board = cells_of(whole.drawn)
+        assert isinstance(board, Board)
+        check_tray(board, bool(getattr(whole.given, "placed", ())))
+        yield whole._replace(drawn=board)
     elif not isinstance(whole.drawn, Tiling):
         yield whole
     elif whole.drawn.board.torus:  # its seams cut through pieces
@@ -68,27 +72,56 @@ def _taken_apart(whole: Subject) -> Iterator[Subject]:
             yield Subject(shape, shape, Look.of(piece), labels)
 
 
-def cut_figure(
-    part: Polyform | Board, label: str, cell_labels: CellLabels, cell_mm: float
-) -> Scene:
-    """A label is engraved on its piece. Holes come first, while the sheet still holds the piece."""
-    lattice = part._lattice
-    parts = _regions(part)
-    drawn: list[Item] = []
-    for sites in parts:
-        boundary, _ = split_edges(map(lattice.vertices, sites))
-        for loop in reversed(trace(boundary, lattice.position)):
-            drawn.append(Polygon((path_of(lattice, loop),), "none", CUT, HAIRLINE_MM / cell_mm))
-    # The inside of a tray is waste.
-    if isinstance(part, Polyform) and (dark := [*filter(lattice.is_dark, part._sites())]):
-        drawn.append(
-            Polygon(painter_of(lattice).insets(dark), "none", ENGRAVE, HAIRLINE_MM / cell_mm)
+def check_tray(board: Board, has_clues: bool = False) -> None:
+    if board.torus:
+        raise ValueError("a torus has no tray, since pieces cross its edges")
+    if has_clues or board._placed:
+        raise ValueError(
+            "a tray would lose the placed pieces: save a bare board, or use pdf to print"
+            " at true scale"
         )
+
+
+def piece_figure(shape: Polyform, label: str, cell_labels: CellLabels, cell_mm: float) -> Scene:
+    """A label is engraved on its piece."""
+    drawn = _hairlines(_loops(shape), CUT, cell_mm) + _engraved(shape, cell_labels, cell_mm)
     if label:
-        bare = [site for site in parts[0] if site not in cell_labels]
+        bare = [site for site in _regions(shape)[0] if site not in cell_labels]
         if not bare:
             raise ValueError(f"cell_labels leave no cell of a piece for its label {label!r}")
-        drawn += on_longest_row(lattice, bare, label, ENGRAVE)
+        drawn += on_longest_row(shape._lattice, bare, label, ENGRAVE)
+    return boxed(drawn)
+
+
+def tray_figure(board: Board, cell_labels: CellLabels, cell_mm: float) -> Scene:
+    """A frame beside its base. The board's outline on the base shows where to glue any islands."""
+    loops = _loops(board)
+    xs, ys = zip(*(point for loop in loops for point in loop), strict=True)
+    left, bottom, right, top = min(xs) - _RIM, min(ys) - _RIM, max(xs) + _RIM, max(ys) + _RIM
+    edge = _hairlines([((left, bottom), (right, bottom), (right, top), (left, top))], CUT, cell_mm)
+    base = _hairlines(loops, ENGRAVE, cell_mm) + _engraved(board, cell_labels, cell_mm) + edge
+    step = right - left + _APART_MM / cell_mm
+    return boxed([*_hairlines(loops, CUT, cell_mm), *edge, *(item.moved(step, 0) for item in base)])
+
+
+def _loops(part: Polyform | Board) -> list[Path]:
+    """Inner ones come first, to be cut while the sheet still holds what lies round them."""
+    lattice = part._lattice
+    boundaries = (split_edges(map(lattice.vertices, sites))[0] for sites in _regions(part))
+    loops = (path_of(lattice, loop) for own in boundaries for loop in trace(own, lattice.position))
+    return sorted(loops, key=lambda loop: round(abs(area(loop)), 6))
+
+
+def _hairlines(loops: Iterable[Path], ink: str, cell_mm: float) -> list[Item]:
+    return [Polygon((loop,), "none", ink, HAIRLINE_MM / cell_mm) for loop in loops]
+
+
+def _engraved(part: Polyform | Board, cell_labels: CellLabels, cell_mm: float) -> list[Item]:
+    lattice = part._lattice
+    drawn: list[Item] = []
+    if dark := [*filter(lattice.is_dark, _sites(part))]:
+        insets = painter_of(lattice).insets(dark)
+        drawn.append(Polygon(insets, "none", ENGRAVE, HAIRLINE_MM / cell_mm))
     for site, text in cell_labels.items():
         drawn += on_cell(lattice, site, text, ENGRAVE)
-    return boxed(drawn)
+    return drawn

@@ -15,9 +15,9 @@ from polyenum._rendering.sheet import (
     Card,
     Group,
     arranged,
-    card,
     column_widths,
     group_heading,
+    groups_of,
     legend,
     masthead,
     row,
@@ -40,10 +40,7 @@ def pages(contents: Contents, options: Options) -> Iterator[Scene]:
     slot = (width + GAP) / columns - GAP
     if slot < FONT:
         raise ValueError(f"{columns:,} columns do not fit the paper")
-    groups: list[Group] = [
-        (heading, [card(entry, options, slot) for entry in entries])
-        for heading, entries in contents.groups
-    ]
+    groups = groups_of(contents, options, slot)
     wanted = (options.cell_mm or UNIT_MM) / UNIT_MM
 
     def most_zoom(width: float, height: float, wanted: float) -> float:

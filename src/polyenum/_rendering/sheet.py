@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from polyenum._rendering.board import board_figure
 from polyenum._rendering.contents import Contents, Entry
-from polyenum._rendering.cutting import cut_figure
+from polyenum._rendering.cutting import piece_figure, tray_figure
 from polyenum._rendering.figure import GRID_LINE, boxed
 from polyenum._rendering.inscribing import on_cell
 from polyenum._rendering.lettering import ems_of, folded
@@ -57,10 +57,51 @@ def sheet(contents: Contents, options: Options, caption: str = "") -> Scene:
     """Lay shapes, boards and tilings out row by row from the top left."""
     zoom = (options.cell_mm or UNIT_MM) / UNIT_MM
     groups = [
-        (heading, [card(entry, options).zoomed(zoom) for entry in entries])
-        for heading, entries in contents.groups
+        (heading, [card.zoomed(zoom) for card in cards])
+        for heading, cards in groups_of(contents, options)
     ]
     return arranged(groups, contents, options, caption)
+
+
+def groups_of(contents: Contents, options: Options, room: float = math.inf) -> list[Group]:
+    """A puzzle's pieces stand under its board. At true scale they follow it as a group, which may
+    run over pages; elsewhere they join its card, so that puzzles can stand side by side."""
+    groups: list[Group] = []
+    for heading, entries in contents.groups:
+        cards: list[Card] = []
+        for entry in entries:
+            own, left = card(entry, options, room), [card(e, options, room) for e in entry.left]
+            if entry.unshown:
+                more = f"and {entry.unshown:,} more" if left else f"{entry.unshown:,} not shown"
+                left.append(Card(words(""), words(more, room=room)))
+            if left and options.cell_mm is not None:
+                groups += [(heading, [*cards, own]), ("", left)]
+                heading, cards = "", []
+            else:
+                cards.append(own._replace(figure=_over(own.figure, left)) if left else own)
+        groups += [(heading, cards)] * bool(cards)
+    return groups
+
+
+def _over(board: Scene, pieces: Sequence[Card]) -> Scene:
+    """The pieces take the board's width, or more if they are many."""
+    area = sum((piece.width + GAP) * (row_height([piece]) + GAP) for piece in pieces)
+    lines = _lines(pieces, max(board.width, math.sqrt(area * _ASPECT)))
+    whole = stack([board, *lines], GAP)
+    return replace(whole, floor=whole.height - board.height)
+
+
+def _lines(cards: Sequence[Card], width: float) -> list[Scene]:
+    """Set cards like words in lines of the given width."""
+    lines: list[list[Card]] = [[]]
+    x = 0.0
+    for each in cards:
+        if lines[-1] and x + each.width > width:
+            lines.append([])
+            x = 0.0
+        lines[-1].append(each)
+        x += each.width + GAP
+    return [row(line, [each.width for each in line]) for line in lines if line]
 
 
 def arranged(
@@ -76,11 +117,11 @@ def arranged(
             for line in (cards[i : i + columns] for i in range(0, len(cards), columns)):
                 # Material costs money, so pieces to cut close up.
                 parts.append(row(line, [card.width for card in line] if options.cuts else widths))
-    floor = 0.0
+    floor = groups[0][1][0].figure.floor if sum(len(cards) for _, cards in groups) == 1 else 0.0
     if contents.legend:
         parts.append(legend(contents, max(part.width for part in parts)))
         if options.color_by is None:  # names must not move a tiling on its axes
-            floor = parts[-1].height + GAP
+            floor += parts[-1].height + GAP
     if caption:
         parts.append(words(caption))
     return replace(stack(parts, GAP, MARGIN), floor=floor)
@@ -93,9 +134,10 @@ def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
     if options.cuts:
         assert options.cell_mm is not None
         assert not isinstance(thing, Tiling)
-        # The inside of a tray is waste, so its label goes beside it.
-        on, beside = (label, "") if isinstance(thing, Polyform) else ("", label)
-        drawn, label = cut_figure(thing, on, cell_labels, options.cell_mm), beside
+        if isinstance(thing, Polyform):
+            drawn, label = piece_figure(thing, label, cell_labels, options.cell_mm), ""
+        else:
+            drawn = tray_figure(thing, cell_labels, options.cell_mm)
     elif not isinstance(thing, Polyform):
         chart = entry.chart()
         drawn = board_figure(chart, chart.colors(), cell_labels, subject.highlight, entry.marks)
@@ -174,16 +216,11 @@ def stack(scenes: Sequence[Scene], gap: float, margin: float = 0) -> Scene:
 
 def legend(contents: Contents, width: float, room: float = math.inf) -> Scene:
     """Set keys like words in lines of the given width. A key folds only past `room`."""
-    lines: list[list[Card]] = [[]]
-    x = 0.0
-    for text, sample in contents.legend:
-        key = words(text) if sample is None else _key(text, sample, room)
-        if lines[-1] and x + key.width > width:
-            lines.append([])
-            x = 0.0
-        lines[-1].append(Card(key, words("")))
-        x += key.width + GAP
-    return stack([row(line, [key.width for key in line]) for line in lines if line], FONT / 2)
+    keys = (
+        words(text) if sample is None else _key(text, sample, room)
+        for text, sample in contents.legend
+    )
+    return stack(_lines([Card(key, words("")) for key in keys], width), FONT / 2)
 
 
 def words(
