@@ -79,7 +79,7 @@ class Chart:
         whole = flat and joins_by_sides(self.lattice) and not self.board.torus
         spread = _PLAIN_COLORS if whole else len(PIECES)
         given = {i: fill for i, look in enumerate(self.looks) if (fill := look.fill)}
-        if self.looks and len(self.pieces) > len(self.looks):
+        if (self.looks or self.tiling is not None) and len(self.pieces) > len(self.looks):
             given[len(self.looks)] = PAPER  # to be filled in
         # The rest share the colours that are left. Marks below 0 are none of those.
         marks = _marks(self._touching, spread, dict.fromkeys(given, -1))

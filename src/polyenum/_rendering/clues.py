@@ -1,11 +1,32 @@
-"""What a puzzle's picture shows besides its board: the pieces that are left to place."""
+"""What a puzzle's picture shows besides its board: its clues, and the pieces left to place."""
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 
+from polyenum._lattices import Site
+from polyenum._rendering.names import Look
 from polyenum._tiling import Piece, Puzzle
+from polyenum._tiling.rules import Clue
+
+
+def clues_of(puzzle: Puzzle) -> dict[Site, Piece]:
+    """The piece that each clue asks for. One with no name gets a number to go by."""
+    site_of, rules = puzzle.board._lattice.site_of, puzzle.rules
+    names = {Look.of(piece).name for piece in puzzle.pieces}
+    spare = (name for name in map(str, itertools.count(1)) if name not in names)
+    numbered: dict[object, Piece] = {}
+    found = {}
+    for clue in (rule for rule in rules if isinstance(rule, Clue)):
+        piece = clue._shown(puzzle._layout, puzzle.pieces)
+        if Look.of(piece).name is None:
+            if (key := piece._identity()) not in numbered:
+                numbered[key] = Piece(piece.shape, piece.kind, name=next(spare), color=piece.color)
+            piece = numbered[key]
+        found[site_of(clue.cell)] = piece
+    return found
 
 
 def pieces_left(puzzle: Puzzle) -> Iterator[tuple[Piece, int, int | None]]:

@@ -93,7 +93,9 @@ class Contents:
         entries = [Entry(*each, alphabet) for each in zip(things, labels, fills, strict=True)]
         if alphabet.letters:
             legend = _key(entries, alphabet, options)
-        if options.colored or options.cuts:
+        if not (options.colored or options.cuts):
+            legend += [(line, None) for thing in things for line in _clues_in_words(thing)]
+        else:
             most_left = min(most_left, MOST_SHEET // len(entries))
             entries = [_with_pieces(entry, options, most_left) for entry in entries]
         if options.marks is not False:
@@ -133,7 +135,10 @@ def _with_pieces(entry: Entry, options: Options, most_left: int) -> Entry:
     puzzle = entry.subject.given
     if not isinstance(puzzle, Puzzle):
         return entry
+    clued = {piece._identity(): Look.of(piece) for piece in entry.subject.clues.values()}
     pieces = [*pieces_left(puzzle)]
+    if clued and len(pieces) > most_left:
+        pieces.sort(key=lambda each: each[0]._identity() not in clued)
     left: list[Entry] = []
     cells = 0
     for piece, least, most in pieces:
@@ -148,8 +153,9 @@ def _with_pieces(entry: Entry, options: Options, most_left: int) -> Entry:
         cells += len(piece.shape)
         if len(left) == most_left or cells > _MOST_CELLS_LEFT:
             return entry._replace(left=left, unshown=len(pieces) - len(left))
-        label = _counted(subject.look.name or "", least, most)
-        left.append(Entry(subject, label, subject.look.fill or DISTINCT[0], entry.alphabet))
+        look = subject.look if subject.look.name else clued.get(piece._identity(), subject.look)
+        label = _counted(look.name or "", least, most)
+        left.append(Entry(subject, label, look.fill or DISTINCT[0], entry.alphabet))
     return entry._replace(left=left)
 
 
@@ -185,6 +191,8 @@ def _key(entries: Sequence[Entry], alphabet: Alphabet, options: Options) -> list
         if isinstance(entry.subject.drawn, Tiling):
             chart = entry.chart()
             looks.update(chart.looks)
+            clued = map(Look.of, entry.subject.clues.values())
+            looks.update(look for look in clued if len(look.name or "") > SHORT and options.colored)
             if not options.colored or painter_of(chart.lattice).hides_cells:
                 # This also gives the alphabet the letters of every copy.
                 lettered.update(chart.looks[i].name or "" for i in chart.named_letters)
@@ -195,6 +203,14 @@ def _key(entries: Sequence[Entry], alphabet: Alphabet, options: Options) -> list
         if options.colored or words != name:
             key.append((words, fill))
     return key
+
+
+def _clues_in_words(subject: Subject) -> Iterable[str]:
+    """A letter in a text's grid would read as a placed piece."""
+    names = {piece.name for piece in subject.pieces} if subject.clues else set()
+    for site, piece in subject.clues.items():
+        name = Look.of(piece).name if piece.name in names else repr(piece.shape)
+        yield f"{name} covers {subject.lattice.cell_of(site)}"
 
 
 def things_in(thing: object) -> list[Thing]:

@@ -53,7 +53,7 @@ def _taken_apart(whole: Subject) -> Iterator[Subject]:
         # What is drawn has a cell at each labelled gap, where a calendar shows its date.
         board = cells_of(whole.drawn)
         assert isinstance(board, Board)
-        check_tray(board, bool(getattr(whole.given, "placed", ())))
+        check_tray(board, bool(whole.clues or getattr(whole.given, "placed", ())))
         yield whole._replace(drawn=board)
     elif not isinstance(whole.drawn, Tiling):
         yield whole
@@ -77,7 +77,7 @@ def check_tray(board: Board, has_clues: bool = False) -> None:
         raise ValueError("a torus has no tray, since pieces cross its edges")
     if has_clues or board._placed:
         raise ValueError(
-            "a tray would lose the placed pieces: save a bare board, or use pdf to print"
+            "a tray would lose the placed pieces and clues: save a bare board, or use pdf to print"
             " at true scale"
         )
 

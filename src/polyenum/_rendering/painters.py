@@ -9,7 +9,7 @@ from __future__ import annotations
 import cmath
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -46,7 +46,7 @@ class Painter:
     hides_cells = False  # if so, nothing lies on a figure, and a board is drawn layer by layer
     is_stroked = False  # if so, thinner lines would thin the cells, and a line on one hides it
     inset = 0.78  # the share of a cell that a highlight takes
-    label_size, mark_size, mark_rise = 0.8, 0.62, 0.7  # in radii of `room_on`
+    label_size, mark_size, mark_rise, spot_size = 0.8, 0.62, 0.7, 0.62  # in radii of `room_on`
 
     def __init__(self, lattice: Lattice) -> None:
         self.lattice = lattice
@@ -165,10 +165,17 @@ class Painter:
             rim = tuple((centre[0] + z.real, centre[1] + z.imag) for z in spokes)
         return tuple(mix(centre, at, self.inset) for at in rim)
 
-    def highlighted(self, sites: Iterable[Site]) -> Iterator[Item]:
+    def spots(self, colors: Mapping[Site, str]) -> Iterator[Item]:
+        """A disc on each coloured cell, with a dark edge that shows on a piece of its colour."""
+        for site, color in colors.items():
+            centre, radius = self.room_on(site)
+            yield Dots((centre,), self.spot_size * radius + GRID_LINE, INK)
+            yield Dots((centre,), self.spot_size * radius, color)
+
+    def highlighted(self, sites: Iterable[Site], fill: str = HIGHLIGHT) -> Iterator[Item]:
         """A bright inlay in each cell, with a dark edge that shows on any colour."""
         if inlays := self.insets(sites):
-            yield Polygon(inlays, HIGHLIGHT, INK, 1.25 * GRID_LINE)
+            yield Polygon(inlays, fill, INK, 1.25 * GRID_LINE)
 
     def under_graph(self, piece: Filled) -> list[Item]:
         return self.items([piece])
@@ -180,7 +187,7 @@ class Painter:
 class _StickPainter(Painter):
     is_stroked = True
     inset = 0.55
-    label_size, mark_size, mark_rise = 1.2, 0.85, 1.6
+    label_size, mark_size, mark_rise, spot_size = 1.2, 0.85, 1.6, 1.3
 
     def items(self, pieces: Sequence[Filled]) -> list[Item]:
         """Sticks of one class never cross. Each class's dark casing bridges those before it."""
@@ -254,10 +261,10 @@ class _StickPainter(Painter):
     def ink_at(self, site: Site, fill: str, highlight: Collection[Site]) -> str:
         return INK
 
-    def highlighted(self, sites: Iterable[Site]) -> Iterator[Item]:
+    def highlighted(self, sites: Iterable[Site], fill: str = HIGHLIGHT) -> Iterator[Item]:
         if inlays := self.insets(sites):
             yield Polylines(inlays, INK, 0.34, round_ends=True)
-            yield Polylines(inlays, HIGHLIGHT, 0.24, round_ends=True)
+            yield Polylines(inlays, fill, 0.24, round_ends=True)
 
     def under_graph(self, piece: Filled) -> list[Item]:
         """With no casing, which would drown the graph."""

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from polyenum._rendering.board import board_figure
+from polyenum._rendering.board import board_figure, ink_over, inlays
 from polyenum._rendering.contents import Contents, Entry
 from polyenum._rendering.cutting import piece_figure, tray_figure
 from polyenum._rendering.figure import GRID_LINE, boxed
@@ -78,17 +78,18 @@ def groups_of(contents: Contents, options: Options, room: float = math.inf) -> l
                 groups += [(heading, [*cards, own]), ("", left)]
                 heading, cards = "", []
             else:
-                cards.append(own._replace(figure=_over(own.figure, left)) if left else own)
+                cards.append(_over(own, left) if left else own)
         groups += [(heading, cards)] * bool(cards)
     return groups
 
 
-def _over(board: Scene, pieces: Sequence[Card]) -> Scene:
+def _over(own: Card, pieces: Sequence[Card]) -> Card:
     """The pieces take the board's width, or more if they are many."""
+    board = row([own], [own.width])
     area = sum((piece.width + GAP) * (row_height([piece]) + GAP) for piece in pieces)
-    lines = _lines(pieces, max(board.width, math.sqrt(area * _ASPECT)))
+    lines = _lines(pieces, max(board.width, _ASPECT * math.sqrt(area)))
     whole = stack([board, *lines], GAP)
-    return replace(whole, floor=whole.height - board.height)
+    return Card(replace(whole, floor=whole.height - board.height), words(""))
 
 
 def _lines(cards: Sequence[Card], width: float) -> list[Scene]:
@@ -140,11 +141,11 @@ def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
             drawn = tray_figure(thing, cell_labels, options.cell_mm)
     elif not isinstance(thing, Polyform):
         chart = entry.chart()
-        drawn = board_figure(chart, chart.colors(), cell_labels, subject.highlight, entry.marks)
+        drawn = board_figure(chart, chart.colors(), subject, entry.marks)
     elif options.overlay:
         drawn = overlaid(thing, fill, options.overlay, _inscribed(entry))
-    elif painter.hides_cells and (cell_labels or subject.highlight):
-        drawn = board_figure(entry.chart(), [fill], cell_labels, subject.highlight)
+    elif painter.hides_cells and (cell_labels or subject.highlight or subject.cell_colors):
+        drawn = board_figure(entry.chart(), [fill], subject)
     else:
         drawn = boxed([*painter.alone(thing._sites(), fill), *_inscribed(entry)])
     mm = options.cell_mm or 0
@@ -156,13 +157,12 @@ def card(entry: Entry, options: Options, room: float = math.inf) -> Card:
 def _inscribed(entry: Entry) -> Iterator[Item]:
     subject, fill = entry.subject, entry.fill
     lattice, highlight, labels = subject.lattice, subject.highlight, subject.cell_labels
-    painter = painter_of(lattice)
-    yield from painter.highlighted(highlight)
+    yield from inlays(painter_of(lattice), subject)
     for mark in entry.marks:
         assert isinstance(subject.drawn, Polyform)
         yield from marked(lattice, subject.drawn._sites(), mark, fill, highlight, labels)
     for site, text in labels.items():
-        yield from on_cell(lattice, site, text, painter.ink_at(site, fill, highlight))
+        yield from on_cell(lattice, site, text, ink_over(subject, site, fill))
 
 
 def _ink(options: Options) -> str:

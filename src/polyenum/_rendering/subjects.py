@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from polyenum._board import Board
 from polyenum._lattices import Lattice, Site
+from polyenum._rendering.clues import clues_of
 from polyenum._rendering.names import Look
 from polyenum._rendering.options import Highlight, cells_to_highlight
 from polyenum._rendering.patch import patch_of
@@ -27,6 +28,8 @@ class Subject(NamedTuple):
     look: Look = Look()
     cell_labels: CellLabels = MappingProxyType({})
     highlight: frozenset[Site] = frozenset()
+    clues: Mapping[Site, Piece] = MappingProxyType({})
+    cell_colors: Mapping[Site, str] = MappingProxyType({})
 
     @property
     def lattice(self) -> Lattice:
@@ -135,5 +138,5 @@ def _subject(thing: Thing) -> Subject:
     if isinstance(thing, Piece):
         return Subject(thing, thing.shape, Look.of(thing))
     if isinstance(thing, Puzzle):
-        return Subject(thing, thing._clues())
+        return Subject(thing, thing._clues(), clues=clues_of(thing))
     return Subject(thing, patch_of(thing) if isinstance(thing, PlaneTiling) else thing)
