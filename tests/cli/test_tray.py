@@ -30,7 +30,9 @@ def test_a_tray_needs_a_file_for_a_machine(capsys, flags):
     assert "--tray needs --output" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("board", [pe.Board.parse("AA/##"), pe.Board(pe.TETROMINOES["O"].cells, torus=(2, 2))])
+@pytest.mark.parametrize(
+    "board", [pe.Board.parse("AA/##"), pe.Board(pe.TETROMINOES["O"].cells, torus=(2, 2))]
+)
 def test_a_tiling_is_cut_though_its_board_has_no_tray(run, board):
     pe.save(pe.Puzzle(board, pe.generate(2), copies=2), "level.json")
     run("tile level.json -o pieces.svg --cell-mm 9")

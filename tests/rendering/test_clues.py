@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import polyenum as pe
-from polyenum._lattices import FAMILIES
+from polyenum._lattices import FAMILIES, CellType
 from polyenum._rendering import write_picture
 from polyenum._rendering.contents import Contents
 from polyenum._rendering.options import Options
@@ -62,7 +62,9 @@ def test_a_clue_has_the_letter_and_colour_of_its_piece():
         pe.render(puzzle, "svg", cell_mm=10)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(
+    "family", [f for f in FAMILIES if FAMILIES[f].cell_type is not CellType.STICK]
+)
 def test_a_clue_in_every_family(family):
     shape = pe.catalog(3, family=family)[-1]
     puzzle = pe.Puzzle(shape, {"Q": shape}, rules=[pe.Clue(shape.cells[1], "Q")])

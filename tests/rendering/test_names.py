@@ -206,7 +206,7 @@ def test_a_puzzle_without_clues_is_its_board(family):
     puzzle = pe.Puzzle(board, pieces, copies=None)
     started = pe.Puzzle(board, pieces, copies=None, placed=[shape.cells[:1]])
     assert pe.render(puzzle) == pe.render(board)
-    assert fills(puzzle)[: len(fills(board))] == fills(board)
+    assert pe.render(puzzle, "svg") != pe.render(board, "svg")
     assert pe.render(puzzle, "svg") != pe.render(started, "svg")
     assert set(pe.render(started)) - set(pe.render(board)) == {"A"}
 

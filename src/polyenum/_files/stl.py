@@ -1,4 +1,4 @@
-"""Pieces for a 3D printer, laid out apart on its bed, or a board's tray, as binary STL in millimetres."""
+"""Pieces laid out apart on a 3D printer's bed, or a tray, as binary STL in millimetres."""
 
 from __future__ import annotations
 
