@@ -231,6 +231,7 @@ def _add_question_flags(group: _Flags) -> None:
     mode.add_argument("--all", action="store_true", help="print every tiling")
     mode.add_argument("--seed", type=int, metavar="N", help="vary the one tiling that is printed")
     mode.add_argument("--unsolved", action="store_true", help="draw the puzzle as it is set")
+    mode.add_argument("--tray", action="store_true", help="write the board's tray, as SVG or STL")
     group.add_argument(
         "--maximize",
         nargs="?",

@@ -27,7 +27,8 @@ _TAKE_POLYOMINOES = (
 )  # the pictures of other boards that take them as they are
 
 
-def read_puzzle(arguments: Namespace) -> pe.Puzzle:
+def read_board(arguments: Namespace) -> tuple[pe.Board, pe.Puzzle | None, list[str]]:
+    """With the whole puzzle if its file holds one, and the words that give pieces."""
     first, *words = reading.expanded([arguments.board, *(arguments.pieces or ())])
     name, whole = first.lower(), None
     if name.endswith(".xmpuzzle") or (not words and (name.endswith(".json") or name == "-")):
@@ -39,7 +40,7 @@ def read_puzzle(arguments: Namespace) -> pe.Puzzle:
         _check_family(board, arguments.family)
     elif arguments.problem is not None:
         raise ValueError("--problem needs an .xmpuzzle file as the BOARD")
-    elif not words:
+    elif not (words or arguments.tray):
         raise ValueError("give PIECES after the board, as in: polyenum tile 10x6 pentominoes")
     else:
         # Polyominoes also serve in a box and among polykings, so they settle no family.
@@ -48,6 +49,11 @@ def read_puzzle(arguments: Namespace) -> pe.Puzzle:
         board = _board(first, implied if arguments.family is None else arguments.family, arguments)
     if arguments.remove:
         board -= arguments.remove
+    return board, whole, words
+
+
+def read_puzzle(arguments: Namespace) -> pe.Puzzle:
+    board, whole, words = read_board(arguments)
     if whole and not words:
         pieces, rules, placed = whole.pieces, whole.rules, whole.placed
     else:

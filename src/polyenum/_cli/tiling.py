@@ -6,7 +6,7 @@ import io
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -19,7 +19,7 @@ from polyenum._checks.arguments import one_of, whole_number
 from polyenum._cli.cluster import long_run_options
 from polyenum._cli.guards import OutOfTime
 from polyenum._cli.printing import long_numbers, picture_options, print_json, print_picture
-from polyenum._cli.puzzles import describe, is_from_files, read_puzzle
+from polyenum._cli.puzzles import describe, is_from_files, read_board, read_puzzle
 from polyenum._files.saving import PICTURES
 from polyenum._files.stl import write_stl
 from polyenum._files.texts import one_line
@@ -28,7 +28,7 @@ from polyenum._rendering.api import FORMATS
 from polyenum._running.progress import is_watched
 
 _SUFFIXES = (*PICTURES, ".stl", ".json", ".xmpuzzle")
-_QUESTIONS = ("count", "all", "unsolved")
+_QUESTIONS = ("count", "all", "unsolved", "tray")
 # The questions that each flag serves. None is the usual one, of one tiling.
 _SERVES = {
     "distinct": ("count", "all"),
@@ -50,6 +50,10 @@ def tile(arguments: Namespace) -> None:
     suffix = None if arguments.output is None else Path(arguments.output).suffix.lower()
     _check_flags(arguments, suffix)
     options = picture_options(arguments, "labels", "cell_labels", "highlight", "marks")
+    if arguments.tray:
+        board = read_board(arguments)[0]
+        pe.save(_bare(board, board._torus), arguments.output, **options)
+        return
     puzzle = read_puzzle(arguments)
     if isinstance(arguments.distinct, str):
         kinds = puzzle.board._lattice.kind_names
@@ -72,6 +76,11 @@ def tile(arguments: Namespace) -> None:
         _write(_tilings(puzzle, arguments), arguments, format, options)
 
 
+def _bare(board: pe.Board, torus: Sequence[int] | None = None) -> pe.Board:
+    """The cells, without the pieces that lie on them."""
+    return pe.Board._of(board._lattice, board._sites, torus=torus)
+
+
 def _say(sentence: str) -> None:
     sys.stdout.flush()
     print(printable(sentence), file=sys.stderr)
@@ -91,6 +100,8 @@ def _check_flags(arguments: Namespace, suffix: str | None) -> None:
     for name in ("format", "output"):
         if arguments.count and getattr(arguments, name) is not None:
             raise ValueError(f"--count prints a number, which has no --{name}")
+    if arguments.tray and suffix != ".stl" and (suffix != ".svg" or arguments.cell_mm is None):
+        raise ValueError("--tray needs --output with an .stl file, or an .svg file and --cell-mm")
     if suffix not in (None, *_SUFFIXES):
         raise ValueError(f"tile writes {', '.join(_SUFFIXES)}; redirect stdout for text")
     if suffix in (".stl", ".json") and arguments.all:
@@ -117,6 +128,8 @@ def _count(puzzle: pe.Puzzle, arguments: Namespace) -> int:
 def _try_output(board: pe.Board, arguments: Namespace, form: str, options: dict[str, Any]) -> None:
     """What cannot show the board is refused before a long search. It has no pieces to label yet."""
     trial = {name: value for name, value in options.items() if name != "labels"}
+    if form in ("svg", ".svg") and "cell_mm" in trial:
+        board = _bare(board)  # the pieces of a tiling can be cut even where a tray cannot
     if form in PICTURES:
         write_picture(board, io.BytesIO(), form[1:], **trial)
     elif form == ".stl":
