@@ -240,6 +240,13 @@ def _add_question_flags(group: _Flags) -> None:
         help="cover as many cells as can be, proved best",
     )
     group.add_argument(
+        "--minimize",
+        nargs="?",
+        const="pieces",
+        metavar="pieces",
+        help="use as few pieces as can be, proved least",
+    )
+    group.add_argument(
         "--distinct",
         nargs="?",
         default=False,

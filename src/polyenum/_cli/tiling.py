@@ -34,6 +34,7 @@ _SERVES = {
     "distinct": ("count", "all"),
     "limit": ("count", "all"),
     "maximize": (None,),
+    "minimize": (None,),
     "checkpoint": ("count",),
     "max_memory": ("count",),
     "scheduler": ("count",),
@@ -73,7 +74,22 @@ def tile(arguments: Namespace) -> None:
         print_picture(pe.render(puzzle, format, **options))
     else:
         _try_output(puzzle.board, arguments, suffix or format, options)
-        _write(_tilings(puzzle, arguments), arguments, format, options)
+        try:
+            tilings = _tilings(puzzle, arguments)
+        except (OutOfTime, TimeoutError) as error:
+            if (best := vars(error).get("tiling")) is None:
+                raise OutOfTime(str(error)) from None
+            _write(iter([best]), arguments, format, options)
+            raise OutOfTime(_unproved(best, arguments.timeout)) from None
+        _write(tilings, arguments, format, options)
+
+
+def _unproved(tiling: pe.Tiling, timeout: float) -> str:
+    pieces, cells = len(tiling.placements), sum(len(each.cells) for each in tiling.placements)
+    return (
+        f"the best tiling found within {timeout:g} seconds has {pieces} piece{'s' * (pieces != 1)}"
+        f" on {cells} cell{'s' * (cells != 1)}; it is not proved best"
+    )
 
 
 def _bare(board: pe.Board, torus: Sequence[int] | None = None) -> pe.Board:
@@ -106,7 +122,9 @@ def _check_flags(arguments: Namespace, suffix: str | None) -> None:
         raise ValueError(f"tile writes {', '.join(_SUFFIXES)}; redirect stdout for text")
     if suffix in (".stl", ".json") and arguments.all:
         raise ValueError(f"a {suffix} file holds one tiling, so it takes no --all")
-    searches = arguments.all or arguments.maximize or arguments.seed is not None
+    searches = (
+        arguments.all or arguments.maximize or arguments.minimize or arguments.seed is not None
+    )
     if suffix == ".xmpuzzle" and searches:
         raise ValueError("an .xmpuzzle file holds the puzzle, and none of its tilings")
 
@@ -150,7 +168,11 @@ def _tilings(puzzle: pe.Puzzle, arguments: Namespace) -> Iterator[pe.Tiling]:
         rest = islice(every, min(arguments.limit or sys.maxsize, sys.maxsize))
         first = next(rest, None)
     else:
-        first = puzzle.solve(arguments.seed, maximize=arguments.maximize, **_running(arguments))
+        asked = {name: getattr(arguments, name) for name in ("maximize", "minimize", "timeout")}
+        first = puzzle.solve(arguments.seed, **asked, **_running(arguments))
+        is_exact = all(isinstance(piece.copies, int) for piece in puzzle.pieces)
+        if first is None and arguments.minimize and is_exact:  # `explain` would use every piece
+            raise NoSolutionError("There is no tiling, whichever pieces are used.")
     if first is None:
         raise NoSolutionError(puzzle.explain())
     return chain([first], rest)

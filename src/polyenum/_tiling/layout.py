@@ -31,19 +31,19 @@ BYTES_EACH, BYTES_A_CELL = 300, 50
 
 
 class Layout:
-    """`lying` holds the sites of each piece that is already placed. A `loose` layout has room to
-    be filled more or less: if no cell may stay empty, all may, and likewise the pieces."""
+    """`lying` holds the sites of each piece that is already placed. What is `loose` leaves a
+    choice: with "cells", if no cell may stay empty, all may; and likewise with "pieces"."""
 
     def __init__(
         self,
         board: Board,
         pieces: Sequence[Piece],
         lying: Sequence[Sites] = (),
-        loose: bool = False,
+        loose: tuple[str, ...] = (),
     ) -> None:
         self.board, self.lattice, self.pieces = board, board._lattice, list(pieces)
         self.lying, self.loose = lying, loose
-        spare = board._optional or (board._members if loose else frozenset())
+        spare = board._optional or (board._members if "cells" in loose else frozenset())
         self.optional = spare.difference(*lying)
         # Cells are numbered across the short side first, which keeps a sweep's frontier short.
         *columns, _ = zip(*board._sites, strict=True)
@@ -52,12 +52,12 @@ class Layout:
         self.sites = sorted(board._sites, key=itemgetter(*axes, 3))
         self.number = {site: index for index, site in enumerate(self.sites)}
         self.placed = {tuple(sorted(self.number[site] for site in sites)) for sites in lying}
-        loose = loose and all(piece._range[0] == piece._range[1] for piece in pieces)
+        spares = "pieces" in loose and all(piece._range[0] == piece._range[1] for piece in pieces)
         self.ranges = []
         self.orientations: list[list[Sites]] = []
         work = 0
         for piece in self.pieces:
-            least, most = (0, piece._range[1]) if loose else piece._range
+            least, most = (0, piece._range[1]) if spares else piece._range
             fits = max(least, len(board) // len(piece.shape))
             self.ranges.append((least, fits if most is None else min(most, fits)))
             self.orientations.append(list(orientations_of(piece.shape, piece.kind, self.lattice)))

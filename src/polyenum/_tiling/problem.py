@@ -204,17 +204,6 @@ class Problem:
         self._solvable = found is not None
         return found.placements if found else None
 
-    def fullest(self, seed: int | None, runner: Runner) -> Placements | None:
-        """Each area that the pieces can make is tried, from the largest down."""
-        with bounded(runner):
-            for area in () if self.objection else explain.areas(self.layout):
-                cover = self.cover.with_gaps(len(self.layout.sites) - area)
-                swept = cover if self._may_sweep else None
-                race = Race(Forms(cover, self._reduced(cover), swept, self.check), seed)
-                if found := race.find(runner):
-                    return found.placements
-        return None
-
     def is_solvable(self) -> bool | None:
         """None if a brief search cannot tell."""
         if self._solvable is None and not self.objection:

@@ -21,6 +21,7 @@ from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._running import Checkpoint, Runner, Task, run_stoppably
 from polyenum._shape import Pictured, Polyform
 from polyenum._tiling import explain
+from polyenum._tiling.best import Optimizer
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.explain import Objection
 from polyenum._tiling.layout import Layout, Sites, check_work, pooled, pools
@@ -243,6 +244,7 @@ class Puzzle(Pictured):
         seed: int | None = None,
         *,
         maximize: str | None = None,
+        minimize: str | None = None,
         timeout: float | None = None,
         workers: int | None = None,
         progress: bool | None = None,
@@ -254,29 +256,49 @@ class Puzzle(Pictured):
             maximize: `"cells"` for a tiling that is proved to cover the most. If the board has no
                 optional cell, any may stay empty; and if every piece has an exact number of
                 copies, any may be left out.
-            timeout: The seconds after which to raise `TimeoutError`.
+            minimize: `"pieces"` for a tiling that is proved to have the fewest. Pieces may be left
+                out as for `maximize`. With both, the cells come first.
+            timeout: The seconds after which to raise `TimeoutError`. With `maximize` or `minimize`,
+                the error's `tiling` is the best that was found, or None.
             workers: As for `count`.
             progress: As for `count`.
 
         Examples:
-            >>> from polyenum import PENTOMINOES, Board, Puzzle
+            >>> from polyenum import PENTOMINOES, Board, Puzzle, generate
             >>> tiling = Puzzle(Board.rectangle(width=10, height=6), PENTOMINOES).solve(seed=1)
             >>> len(tiling.placements)
             12
             >>> crosses = Puzzle(Board.rectangle(width=9, height=9), PENTOMINOES["X"], copies=None)
             >>> len(crosses.solve(maximize="cells").placements)
             10
+            >>> bars = Puzzle(Board.parse("#####"), [*generate(1), *generate(2)], copies=None)
+            >>> len(bars.solve(minimize="pieces").placements)
+            3
         """
         seed = None if seed is None else whole_number("seed", seed, 0)
         runner, problem = Runner(workers, progress, timeout=timeout), self._problem
-        if maximize is None:
+        if maximize is None and minimize is None:
             found = problem.solve(seed, runner)
-        else:
-            one_of("maximize", maximize, ["cells"])
-            own = self._layout
-            problem = Problem(Layout(own.board, own.pieces, own.lying, loose=True), self._rules)
-            found = problem.fullest(seed, runner)
-        return None if found is None else self._tiling(problem, found)
+            return None if found is None else self._tiling(problem, found)
+        for name, value, word in ("maximize", maximize, "cells"), ("minimize", minimize, "pieces"):
+            if value is not None:
+                one_of(name, value, [word])
+        own, loose = self._layout, ("cells", "pieces") if maximize else ("pieces",)
+        problem = Problem(Layout(own.board, own.pieces, own.lying, loose), self._rules)
+        optimizer = Optimizer(problem, seed, runner)
+
+        def best() -> Tiling | None:
+            return None if optimizer.best is None else self._tiling(problem, optimizer.best)
+
+        try:
+            if maximize:
+                optimizer.fullest(climbs=timeout is not None)
+            if minimize and (optimizer.best or not maximize):
+                optimizer.fewest()
+        except (TimeoutError, KeyboardInterrupt) as error:  # the command's timeout is the second
+            vars(error)["tiling"] = best()
+            raise
+        return best()
 
     def explain(self) -> str:
         """A sentence that says why the puzzle cannot be solved, where quick checks can tell.

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
 
+from polyenum._lattices import Lattice, Site
 from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced
@@ -75,6 +77,48 @@ class Apart(Rule):
                 result.options.append(option)
         return result
 
+    def _on_cliques(self, layout: Layout, cover: Cover) -> Cover:
+        """The problem with all pieces apart, in which cliques are swept in place of cells.
+
+        A *clique* is a set of cells that all touch, such as two squares or three hexagons, so only
+        one piece can meet it. Those that reach off the board count too, so that a piece takes up
+        as many at the rim as anywhere.
+        """
+        board, classes = layout.board, range(layout.lattice.classes)
+        shapes = [_cliques(layout.lattice, (0, 0, 0, cls)) for cls in classes]
+        numbers: dict[frozenset[Site], int] = {}
+        items = []  # that stand for each of the problem's
+        for x, y, z, cls in paced(layout.sites):
+            cliques = (
+                frozenset(board._wrap((x + a, y + b, z + c, k)) for a, b, c, k in shape)
+                for shape in shapes[cls]
+            )
+            items.append([numbers.setdefault(clique, len(numbers)) for clique in cliques])
+        items += [[] for _ in cover.bounds[cover.swept :]]
+        bounds = [(0, 1)] * len(numbers)
+        for item, (least, most) in enumerate(cover.bounds):
+            if least or item >= cover.swept:  # cliques keep pieces from sharing a cell
+                items[item].append(len(bounds))
+                bounds.append((least, most))
+        options = [
+            option._replace(uses={new: n for old, n in option.uses.items() for new in items[old]})
+            for option in paced(cover.options)
+        ]
+        return replace(cover, bounds=bounds, options=options, swept=len(numbers))
+
     def _keeps(self, layout: Layout, images: Sequence[int], rules: Sequence[Rule]) -> bool:
         moved = {images[piece] for piece in self._chosen(layout)}
         return any(isinstance(rule, Apart) and rule._chosen(layout) == moved for rule in rules)
+
+
+def _cliques(lattice: Lattice, site: Site) -> list[list[Site]]:
+    """Cliques that hold a site, and between them all its neighbours. None can be made larger."""
+    around = {other: set(lattice.around(other)) for other in lattice.around(site)}
+    found = set()
+    for pair in combinations_with_replacement(around, 2):
+        clique: set[Site] = set()
+        for other in (*pair, *around):
+            if clique <= around[other]:
+                clique.add(other)
+        found.add(frozenset({site, *clique}))
+    return sorted(map(sorted, found)) or [[site]]
