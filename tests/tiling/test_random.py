@@ -38,6 +38,7 @@ def check(family, cells, pieces, optional=(), torus=None):
     assert (len(found), set(found)) == (len(expected), expected)
     found = [classes[oracle.read(tiling)] for tiling in puzzle.solutions(distinct=True, workers=1)]
     assert sorted(found) == list(range(distinct))
+    assert puzzle.solve() == pe.Puzzle(board, puzzle.pieces).solve(progress=True)
     one = puzzle.solve(seed=len(cells), workers=1)
     assert oracle.read(one) in expected if expected else one is None
 

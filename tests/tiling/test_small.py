@@ -14,6 +14,10 @@ def puzzles():
     rng = random.Random(1)
     for pieces in itertools.combinations(map(pe.PENTOMINOES.get, "FLPUVY"), 3):
         yield pe.Puzzle(pe.Board.rectangle(width=5, height=3), pieces)
+    for gaps in [(0, 0), (1, 0)], [(0, 0), (0, 3)], [(0, 0), (1, 1)]:
+        cells = set(itertools.product(range(4), repeat=2)).difference(gaps)
+        yield pe.Puzzle(pe.Board(cells), [*pe.catalog(2), *pe.catalog(3)], copies=(0, 2))
+        yield pe.Puzzle(pe.Board(cells), [*pe.catalog(3), *pe.catalog(4)], copies=(0, 1))
     for _ in range(30):
         cells = rng.sample(sorted(pe.Board.rectangle(width=4, height=3).cells), rng.randint(9, 12))
         board = pe.Board(cells, optional=cells[: rng.choice([0, 0, 2])])

@@ -7,6 +7,7 @@ and a forked child inherits nothing that is half done.
 from __future__ import annotations
 
 import copy
+import functools
 import itertools
 import math
 import os
@@ -51,8 +52,8 @@ class Runner:
         if workers is not None:
             workers = whole_number("workers", workers, 1)
         if executor is None:
-            if workers:
-                self.workers = min(workers, MOST_WORKERS)
+            # Counting the CPUs takes longer than a small job does. Copies share the answer.
+            self._threads = functools.cache(lambda: workers or usable_cpus())
         elif isinstance(executor, Executor):
             self.workers = workers or HANDED_OUT
         else:
@@ -67,8 +68,7 @@ class Runner:
 
     @cached_property
     def workers(self) -> int:
-        """Asking the system takes longer than a small job does."""
-        return min(usable_cpus(), MOST_WORKERS)
+        return min(self._threads(), MOST_WORKERS)
 
     @property
     def is_plain(self) -> bool:

@@ -107,6 +107,13 @@ class Layout:
         return np.where(found & (keys[place] == key), order[place], -1)
 
     @cached_property
+    def is_asymmetric(self) -> bool:
+        """True only if no move but the identity lays the board on itself."""
+        moved = np.array([self.lattice.moved(move, self.array) for move in self.lattice.group])
+        moved[..., :3] += [low for low, _ in self._box] - moved[..., :3].min(axis=1, keepdims=True)
+        return not self.board.torus and bool((self.numbers(moved).min(axis=1) >= 0).sum() == 1)
+
+    @cached_property
     def owners(self) -> NDArray[np.int64]:
         """The piece of each orientation, when all of them are numbered in one run."""
         return np.repeat(np.arange(len(self.pieces)), [len(own) for own in self.orientations])

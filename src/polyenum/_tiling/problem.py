@@ -181,7 +181,7 @@ class Problem:
 
     def _classes(self, tilings: list[Placements], distinct: AnyKind | None) -> int:
         """Of all the tilings."""
-        if distinct is None or len(tilings) < 2:
+        if distinct is None or len(tilings) < 2 or self.layout.is_asymmetric:
             return len(tilings)
         cover, control = self.symmetries(distinct).broken(self.cover), new_control()
         check = _Check(self, distinct)
@@ -195,9 +195,11 @@ class Problem:
 
     def solve(self, seed: int | None, runner: Runner) -> Placements | None:
         with bounded(runner):
-            # Which of several tilings comes first is for the race to say.
-            if (few := self._at_a_glance(runner)) is not None and len(few) < 2:
-                return few[0] if few else None
+            if (few := self._at_a_glance(runner)) == []:
+                return None
+            # A seed or a symmetry would put another of several tilings first.
+            if few and (len(few) == 1 or (seed is None and self.layout.is_asymmetric)):
+                return few[0]
             if self.objection:
                 return None
             found = Race(self._forms(self.for_finding, seed is None), seed).find(runner)
