@@ -85,8 +85,18 @@ def test_pages_hold_the_pieces_at_the_scale_of_the_board():
 def test_a_large_pool_is_cut_short_but_shows_what_its_clues_need():
     pool = pe.catalog(9)
     puzzle = pe.Puzzle(BOARD, pool, rules=[pe.Clue((0, 0), pool[-1])])
-    assert texts(puzzle) == ["1", "1", "and 885 more"]
-    assert elements(puzzle._repr_svg_(), "text")[-1].text == "and 1,165 more"
+    assert texts(puzzle) == ["1", "1", "and 1,261 more"]
+    assert elements(puzzle._repr_svg_(), "text")[-1].text == "and 1,261 more"
+
+
+def test_many_pieces_run_over_pages_and_do_not_shrink_the_board():
+    options, puzzle = Options("pdf"), pe.Puzzle(BOARD, pe.generate(8))
+    sheets = [*pages(Contents.of([puzzle], options), options)]
+    board, *pieces = (item for page in sheets for item in page.items if isinstance(item, Polygon))
+    assert len(pieces) == 369
+    xs = [x for x, _ in board.loops[0]]
+    assert max(xs) - min(xs) == pytest.approx(10)
+    assert elements(puzzle._repr_svg_(), "text")[-1].text == "and 345 more"
 
 
 def test_a_plot_keeps_the_board_in_its_place():

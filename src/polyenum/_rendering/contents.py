@@ -37,8 +37,8 @@ Things = Thing | Iterable[Thing] | Mapping[Any, Thing]
 LegendEntry = tuple[str, str | Mark | None]
 
 MOST_SHEET = 100_000
-# Of the pieces under one puzzle. A larger pool would bury its board.
-MOST_LEFT, _MOST_CELLS_LEFT = 400, 20_000
+# Of the pieces under one puzzle. A larger pool would bury its board, so only a few are drawn.
+MOST_LEFT, FEW_LEFT, _MOST_CELLS_LEFT = 400, 24, 20_000
 _TOO_MANY = f"a sheet holds at most {MOST_SHEET:,} shapes: draw a slice or use a filter"
 
 
@@ -137,7 +137,8 @@ def _with_pieces(entry: Entry, options: Options, most_left: int) -> Entry:
         return entry
     clued = {piece._identity(): Look.of(piece) for piece in entry.subject.clues.values()}
     pieces = [*pieces_left(puzzle)]
-    if clued and len(pieces) > most_left:
+    if len(pieces) > most_left:
+        most_left = min(most_left, FEW_LEFT)
         pieces.sort(key=lambda each: each[0]._identity() not in clued)
     left: list[Entry] = []
     cells = 0

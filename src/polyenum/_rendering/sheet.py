@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from polyenum._rendering.board import board_figure, ink_over, inlays
-from polyenum._rendering.contents import Contents, Entry
+from polyenum._rendering.contents import FEW_LEFT, Contents, Entry
 from polyenum._rendering.cutting import piece_figure, tray_figure
 from polyenum._rendering.figure import GRID_LINE, boxed
 from polyenum._rendering.inscribing import on_cell
@@ -64,8 +64,8 @@ def sheet(contents: Contents, options: Options, caption: str = "") -> Scene:
 
 
 def groups_of(contents: Contents, options: Options, room: float = math.inf) -> list[Group]:
-    """A puzzle's pieces stand under its board. At true scale they follow it as a group, which may
-    run over pages; elsewhere they join its card, so that puzzles can stand side by side."""
+    """A puzzle's pieces stand under its board. They join its card, so that puzzles can stand side
+    by side, unless they may need several pages: then they follow it as a group."""
     groups: list[Group] = []
     for heading, entries in contents.groups:
         cards: list[Card] = []
@@ -74,7 +74,8 @@ def groups_of(contents: Contents, options: Options, room: float = math.inf) -> l
             if entry.unshown:
                 more = f"and {entry.unshown:,} more" if left else f"{entry.unshown:,} not shown"
                 left.append(Card(words(""), words(more, room=room)))
-            if left and options.cell_mm is not None:
+            is_long = options.format == "pdf" and len(entry.left) > FEW_LEFT
+            if is_long or (left and options.cell_mm is not None):
                 groups += [(heading, [*cards, own]), ("", left)]
                 heading, cards = "", []
             else:
