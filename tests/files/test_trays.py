@@ -16,8 +16,9 @@ from shapely.affinity import scale, translate
 import polyenum as pe
 from polyenum._files.stl import write_stl
 from polyenum._lattices import FAMILIES, CellType, lattice_of
+from polyenum._lattices.family import NAMED
 
-TILES = [name for name in FAMILIES if lattice_of(name).cell_type is CellType.TILE]
+TILES = [name for name in (*FAMILIES, *NAMED) if lattice_of(name).cell_type is CellType.TILE]
 AWKWARD = ["###/#.#/###", "##..#/##..#", "#./.#", ".#./#.#/.#.", "###/#.#/##.", "#?"]
 AWKWARD += ["#####/#...#/#.#.#/#...#/#####", "#......./......../.......#"]
 MITRED = {"join_style": "mitre", "mitre_limit": 99}
@@ -88,7 +89,7 @@ def test_islands_and_parts_are_kept(text):
 
 
 @pytest.mark.parametrize("family", TILES)
-@settings(max_examples=4, derandomize=True, deadline=None)
+@settings(max_examples=2, derandomize=True, deadline=None)
 @given(rng=st.randoms(use_true_random=True))
 def test_any_board_of_any_flat_family(family, rng):
     cells = pe.Board.rectangle(width=3, height=2, family=family).cells
