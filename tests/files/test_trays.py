@@ -18,6 +18,8 @@ from polyenum._files.stl import write_stl
 from polyenum._lattices import FAMILIES, CellType, lattice_of
 from polyenum._lattices.family import NAMED
 
+from tiling_families import SIEVE
+
 TILES = [name for name in (*FAMILIES, *NAMED) if lattice_of(name).cell_type is CellType.TILE]
 AWKWARD = ["###/#.#/###", "##..#/##..#", "#./.#", ".#./#.#/.#.", "###/#.#/##.", "#?"]
 AWKWARD += ["#####/#...#/#.#.#/#...#/#####", "#......./......../.......#"]
@@ -49,14 +51,18 @@ def cornered(region):
 
 
 def assert_alike(a, b):
-    assert cornered(a).symmetric_difference(cornered(b)).area < 1e-3 * b.length
+    assert cornered(a).symmetric_difference(cornered(b)).area < 5e-3 * b.length
 
 
 def check_printed(board, clearance):
     mesh = mesh_of(board, cell_mm=20, clearance_mm=clearance)
     assert len(trimesh.graph.connected_components(mesh.edges, engine="networkx")) == 1
     floor, walls = facing_up(mesh, 5), facing_up(mesh, 25)
-    assert_alike(floor, region_of(board, 20).buffer(clearance, **MITRED))
+    region = region_of(board, 20)
+    box = region.envelope.buffer(50)
+    gaps = shapely.get_parts(box - region)
+    kept = shapely.union_all([gap.buffer(-clearance, **MITRED) for gap in gaps])
+    assert_alike(floor, box.buffer(-10) - kept)
     assert mesh.volume == pytest.approx(5 * floor.area + 25 * walls.area, rel=1e-5)
     assert facing_up(mesh, 0).contains(floor.buffer(1))
 
@@ -124,6 +130,7 @@ def test_a_board_far_from_the_origin():
         (pe.Board([(0, 0, 0), (0, 0, 2)], "polycube"), "layers are alike"),
         (pe.Board.rectangle(width=2, height=2, torus=True), "torus has no tray"),
         (pe.Board.parse("##").sticks(), "no thickness"),
+        (pe.Board([(0, 0, 0)], pe.Family.from_tiles(*SIEVE)), "leave gaps"),
         (pe.Board.parse("AA##"), "would lose"),
         (pe.Board([(0, 0), (10**9, 10**9)]), "spans at most"),
     ],

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyenum._geometry.outline import regions, split_edges
+from polyenum._geometry.outline import area, regions, split_edges
 from polyenum._geometry.surfaces import Triangles, level, shrunk, upright
 from polyenum._lattices import Lattice, Site
 
@@ -35,6 +35,9 @@ def walls_round(lattice: Lattice, board: Sequence[Site]) -> list[Site]:
         places = np.array([complex(*lattice.position(point)) for point in points])
         return np.outer(places, _DIRECTIONS).real
 
+    covered = sum(map(area, lattice.tiles)) / np.linalg.det(lattice.periods)
+    if abs(covered) < 1 - _NEAR:
+        raise ValueError("these tiles leave gaps, so they make no walls to print: cut the tray")
     steps, tiles = along(lattice.periods), list(map(along, lattice.tiles))
     least, most = (np.array([end(tile, axis=0) for tile in tiles]) for end in (np.min, np.max))
     own, near = np.array(board), np.array([*itertools.product(*site_ranges(lattice, board))])
