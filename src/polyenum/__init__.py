@@ -27,7 +27,7 @@ from polyenum._studies import (
     tile_plane,
 )
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling
-from polyenum._tiling.rules import Apart, Chain, Clue, Degree, NoCrossing, Tour
+from polyenum._tiling.rules import Apart, Chain, Clue, Colors, Degree, NoCrossing, Tour
 
 __all__ = [
     "PENTOMINOES",
@@ -38,6 +38,7 @@ __all__ = [
     "Catalog",
     "Chain",
     "Clue",
+    "Colors",
     "Degree",
     "Family",
     "HeeschRecord",

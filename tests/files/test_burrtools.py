@@ -71,8 +71,18 @@ def test_a_problem():
         load_problem(data)
     with pytest.raises(ValueError, match="from 1 to 2"):
         load_problem(data, 3)
-    allowed = problem(more='<bitmap><pair piece="0" result="1"/></bitmap>')
-    assert load_problem(xml(PAINTED, allowed, COLORS)) == puzzle
+
+
+def test_colours_limit_where_pieces_lie():
+    shapes = DOMINO + voxel(4, 1, 1, "#1#2#2#2") + voxel(2, 1, 1, "_#01") + voxel(1, 1, 1, "#")
+    pieces = '<shape id="0"/><shape id="2"/><shape id="3"/>'
+
+    def count(*results, colors=COLORS):
+        pairs = "".join(f'<pair piece="0" result="{result}"/>' for result in results)
+        return load_problem(xml(shapes, problem(pieces, f"<bitmap>{pairs}</bitmap>"), colors)).count()
+
+    assert [count(), count(0), count(1), count(0, 1)] == [0, 2, 4, 6]
+    assert count(0, colors=COLORS.replace("2", "1")) == 2  # two colours that look alike
 
 
 def test_control_characters_may_stand_in_a_comment_but_not_among_voxels():
@@ -111,7 +121,7 @@ def test_an_unused_chiral_piece_changes_no_count():
         (xml(TRAY, problem('<shape id="2"/>')), "not among the 2"),
         (xml(TRAY, problem('<shape id="1"/>')), r"S2 \('tray'\) is a piece with variable"),
         (xml(TRAY, problem('<shape id="0" min="2" max="1"/>')), "at least 2"),
-        (xml(PAINTED, problem(), COLORS), "colours limit"),
+        (xml(PAINTED, problem()), "S1 has the colour '1', which is not among"),
         (xml(TRAY, problem('<shape id="0" min="0" max="2"/>', "", 'maxHoles="0"')), "holes"),
     ],
 )
@@ -141,6 +151,11 @@ FLAT = pe.Puzzle(pe.Board.parse("?####/?####/..???"), [ELL, pe.Polyomino.parse("
     "puzzle",
     [
         FLAT,
+        pe.Puzzle(
+            pe.Board([(5, 7), (6, 7), (5, 8), (6, 8), (7, 8)], optional=[(7, 7)]),
+            [ELL._but(cell_colors=zip(ELL.shape.cells, ["red", None, "blue"], strict=False)), pe.Polyomino.parse("#")],
+            rules=[pe.Colors({(6, 7): "gold", (5, 8): "red"}, [("red", "gold"), ("tan", "red")])],
+        ),
         pe.Puzzle(pe.Board.box(width=2, height=2, depth=2), pe.SOMA["A"], copies=2),
         pe.Puzzle(pe.Board.box(width=2, height=2, depth=2), pe.generate(2), copies=(1, 9)),
         pe.Puzzle(pe.Board([(5, 7), (6, 7)]), dict.fromkeys("ab", pe.Polyomino.parse("#"))),
@@ -172,6 +187,8 @@ def test_an_edited_problem_outweighs_the_comment():
             "use kind='one-sided'",
         ),
         (pe.Puzzle(pe.Board.parse("####"), pe.TETROMINOES, "one-sided"), "use kind='free'"),
+        (pe.Puzzle(pe.Board.parse("####"), pe.TETROMINOES, rules=pe.Clue((0, 0), "I")), "rules"),
+        (pe.Puzzle(pe.Board.parse("##"), pe.Piece(pe.TETROMINOES["O"], "fixed", cell_colors={(0, 0): "red"})), "cannot be fixed"),
         (pe.Puzzle(pe.Board.rectangle(width=2, height=2, torus=True), pe.generate(2)), "torus"),
         (pe.Puzzle(pe.Board.parse("##"), pe.generate(2), rules=[pe.Apart()]), "rules"),
         (pe.Puzzle(pe.Board([(0, 0), (10**8, 0)]), pe.generate(1)), "spans at most"),

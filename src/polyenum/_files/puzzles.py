@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 from polyenum._board import Board, checked_board
@@ -20,8 +21,9 @@ from polyenum._files.loading import Source, called, opened
 from polyenum._lattices import Cell, CellType, Site
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Placement, Puzzle, Tiling, rules
+from polyenum._tiling.coloring import NEUTRAL, read_cell_colors
 from polyenum._tiling.coronas import Coronas
-from polyenum._tiling.layout import orientations_of
+from polyenum._tiling.layout import ways_of
 from polyenum._tiling.periodic import PlaneTiling
 
 VERSION = 1
@@ -53,7 +55,7 @@ def _puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
 
 def _tiling_data(tiling: Tiling) -> dict[str, Any]:
     # Equal pieces may differ in their names, their colours and the way that their shapes lie.
-    keys = [(p.shape, p.kind, p.copies, p.name, p.color) for p, _ in tiling.placements]
+    keys = [(p.shape, p.kind, p.copies, p.name, p.color, p.cell_colors) for p, _ in tiling.placements]
     pieces = {key: piece for key, (piece, _) in zip(keys, tiling.placements, strict=True)}
     numbers = {key: number for number, key in enumerate(pieces)}
     laid = zip(keys, tiling.placements, strict=True)
@@ -62,6 +64,7 @@ def _tiling_data(tiling: Tiling) -> dict[str, Any]:
         "placements": [{"piece": numbers[key], "cells": cells} for key, (_, cells) in laid],
         "empty": _empty_cells(tiling),
         "tours": [*tiling.tours],
+        "cell_colors": [*tiling.cell_colors],
         "periodic": isinstance(tiling, PlaneTiling),
         "center": tiling.center if isinstance(tiling, Coronas) else None,
     }
@@ -69,7 +72,7 @@ def _tiling_data(tiling: Tiling) -> dict[str, Any]:
 
 def _data(thing: Board | Piece | Polyform | rules.Rule) -> dict[str, Any]:
     if isinstance(thing, Piece):
-        return {"shape": thing.shape, "kind": thing.kind, "copies": thing.copies, **thing._looks}
+        return {"shape": thing.shape, "kind": thing.kind, "copies": thing.copies, **thing._extras}
     if isinstance(thing, rules.Rule):
         arguments = {field.name: getattr(thing, field.name) for field in fields(thing)}
         return {"rule": type(thing).__name__, **arguments}
@@ -164,7 +167,7 @@ def _shape(data: Any) -> Polyform:
 
 
 def _piece(data: Any) -> Piece:
-    _keys(data, "piece", ["shape"], ["kind", "copies", "name", "color"])
+    _keys(data, "piece", ["shape"], ["kind", "copies", "name", "color", "cell_colors"])
     return Piece(**data | {"shape": _shape(data["shape"])})
 
 
@@ -190,7 +193,7 @@ def _puzzle(data: dict[str, Any]) -> Puzzle:
 
 
 def _tiling(data: dict[str, Any]) -> Tiling:
-    others = ["pieces", "placements", "empty", "tours", "periodic", "center"]
+    others = ["pieces", "placements", "empty", "tours", "cell_colors", "periodic", "center"]
     _keys(data, "tiling", ["board"], others)
     board, pieces = _board(data["board"]), _each(data, "pieces", _piece)
     lattice = board._lattice
@@ -214,7 +217,10 @@ def _tiling(data: dict[str, Any]) -> Tiling:
 
     periodic = truth("periodic", data.get("periodic", False))
     laid = sorted(_each(data, "placements", placement), key=lambda each: each.cells)
-    tiling = (PlaneTiling if periodic else Tiling)(board, (*laid,), (*_each(data, "tours", tour),))
+    tours, colors = _each(data, "tours", tour), read_cell_colors(data.get("cell_colors", ()), lattice)
+    if colors and (periodic or "center" in data):
+        raise ValueError("only a puzzle's tiling has coloured cells")
+    tiling = (PlaneTiling if periodic else Tiling)(board, (*laid,), (*tours,), cell_colors=colors)
     empty = _empty_cells(tiling)
     if odd := set(empty).symmetric_difference(_each(data, "empty", cell)):
         raise ValueError(f"the cell {min(odd)} must be either covered or listed as empty")
@@ -227,6 +233,7 @@ def _empty_cells(tiling: Tiling) -> tuple[Cell, ...]:
     """Raises ValueError unless the pieces lie on the board, apart, and as their kinds allow."""
     board, lattice = tiling.board, tiling.board._lattice
     free = set(board._sites)
+    colors = {lattice.site_of(cell): color for cell, color in tiling.cell_colors}
     for piece, cells in tiling.placements:
         sites = [lattice.site_of(cell) for cell in cells]
         for site in sites:
@@ -234,18 +241,22 @@ def _empty_cells(tiling: Tiling) -> tuple[Cell, ...]:
                 fault = "is covered twice" if site in board._members else "is not on the board"
                 raise ValueError(f"the cell {lattice.cell_of(site)} {fault}")
             free.remove(site)
-        if not _can_lie(piece, board, set(sites)):
+        if not _can_lie(piece, board, {site: colors.pop(site, NEUTRAL) for site in sites}):
             raise ValueError(f"the cells {list(cells)} are no way to lay their {piece.kind} piece")
+    if colors:
+        raise ValueError(f"no piece lies on the coloured cell {lattice.cell_of(min(colors))}")
     return tuple(sorted(map(lattice.cell_of, free)))
 
 
-def _can_lie(piece: Piece, board: Board, sites: set[Site]) -> bool:
+def _can_lie(piece: Piece, board: Board, sites: dict[Site, str]) -> bool:
+    """On these sites, with these colours."""
     if len(sites) != len(piece.shape):
         return False
-    for way in orientations_of(piece.shape, piece.kind, board._lattice):
+    for way, colors in zip(*ways_of(piece, board._lattice), strict=True):
         # Across a seam, any of the sites may be the first.
         for first in sites if board._torus else [min(sites)]:
             dx, dy, dz = (first[axis] - way[0][axis] for axis in range(3))
-            if {board._wrap((x + dx, y + dy, z + dz, cls)) for x, y, z, cls in way} == sites:
+            laid = (board._wrap((x + dx, y + dy, z + dz, cls)) for x, y, z, cls in way)
+            if dict(zip_longest(laid, colors, fillvalue=NEUTRAL)) == sites:
                 return True
     return False

@@ -18,6 +18,7 @@ from polyenum._lattices import Lattice, Site
 from polyenum._lattices.symmetry import AnyKind, Kind, Matrix
 from polyenum._shape import Polyform
 from polyenum._tiling.exact.cover import Arrays, Cover, Option
+from polyenum._tiling.coloring import CellColors, Coloring, colored_image
 from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.piece import Piece
 from polyenum._validation import an_other
@@ -55,12 +56,16 @@ class Layout:
         spares = "pieces" in loose and all(piece._range[0] == piece._range[1] for piece in pieces)
         self.ranges = []
         self.orientations: list[list[Sites]] = []
+        self.site_colors: list[Coloring] = []  # of each orientation, all numbered in one run
+        self.is_colored = any(piece.cell_colors for piece in pieces)
         work = 0
         for piece in self.pieces:
             least, most = (0, piece._range[1]) if spares else piece._range
             fits = max(least, len(board) // len(piece.shape))
             self.ranges.append((least, fits if most is None else min(most, fits)))
-            self.orientations.append(list(orientations_of(piece.shape, piece.kind, self.lattice)))
+            ways, colors = ways_of(piece, self.lattice)
+            self.orientations.append(list(ways))
+            self.site_colors += colors
             work += len(board) * len(piece.shape) * len(self.orientations[-1])
             check_work(work)
 
@@ -149,7 +154,50 @@ class Layout:
 
     @cached_property
     def placements(self) -> list[Placed]:
-        """Each piece's number and cells, in the order of their cells."""
+        """Each piece's number and cells, in the order of their cells: once for each colouring."""
+        if not self.is_colored:
+            return self._plain
+        return [each for each in paced(self._plain) for _ in self._colored[each]]
+
+    @cached_property
+    def colorings(self) -> list[Coloring]:
+        """For each placement, the colours that its piece lays on its cells."""
+        if not self.is_colored:
+            return [()] * len(self.placements)
+        return [colors for each in paced(self._plain) for colors in sorted(self._colored[each])]
+
+    def cell_colors(self, numbers: Iterable[int]) -> CellColors:
+        """What the placements of these numbers lay on the board."""
+        if not self.is_colored:
+            return ()
+        laid = (zip(self.placements[n][1], self.colorings[n], strict=False) for n in numbers)
+        found = ((cell, color) for own in laid for cell, color in own if color)
+        return tuple(sorted((self.lattice.cell_of(self.sites[cell]), color) for cell, color in found))
+
+    def colorings_of(self, laid: NDArray[np.int64]) -> list[Coloring]:
+        """Those of a batch from `laid`, when it was given the whole board."""
+        if not (self.is_colored and len(laid)):
+            return [()] * len(laid)
+        ways = np.array([self._ways[way] for way in laid[:, 0].tolist()])
+        orders = self.numbers(ways - ways[:, :1] + self.array[laid[:, 1], None]).argsort().tolist()
+        own = (self.site_colors[way] for way in laid[:, 0].tolist())
+        return [c and tuple(c[i] for i in order) for c, order in zip(own, orders, strict=True)]
+
+    @cached_property
+    def _ways(self) -> list[NDArray[np.int64]]:
+        return [np.array(sites) for own in self.orientations for sites in own]
+
+    @cached_property
+    def _colored(self) -> dict[Placed, set[Coloring]]:
+        found: dict[Placed, set[Coloring]] = {}
+        for laid, placements in self.laid(self.array):
+            reserve(2 * _bytes(placements))
+            for each, colors in zip(placements, self.colorings_of(laid), strict=True):
+                found.setdefault(each, set()).add(colors)
+        return found
+
+    @cached_property
+    def _plain(self) -> list[Placed]:
         taken = set().union(*self.placed)
         starting: list[list[Placed]] = [[] for _ in self.sites]
         for _, placements in self.laid(self.array):
@@ -157,7 +205,7 @@ class Layout:
             for each in placements:
                 if not taken or taken.isdisjoint(each[1]) or each[1] in self.placed:
                     starting[each[1][0]].append(each)
-        once = set if self.board.torus else iter
+        once = set if self.board.torus or self.is_colored else iter
         key = itemgetter(1, 0)
         return [each for own in paced(starting, 16) for each in sorted(once(own), key=key)]
 
@@ -214,7 +262,7 @@ def pools(pieces: Sequence[Piece], lattice: Lattice) -> list[list[Piece]]:
             return piece._identity()
         # In a box, a flat piece is its own mirror image and the twin of a flat solid.
         is_real = piece.kind in (Kind.FREE, lattice.physical_kind)
-        return orientations_of(piece.shape, piece.kind, lattice), is_real or piece.kind
+        return ways_of(piece, lattice), is_real or piece.kind
 
     found: dict[object, list[Piece]] = {}
     for piece in pieces:
@@ -228,7 +276,8 @@ def pooled(pieces: Iterable[Piece], lattice: Lattice) -> list[Piece]:
     def joined(a: Piece, b: Piece) -> Piece:
         (least, most), (fewest, more) = a._range, b._range
         least, most = least + fewest, None if most is None or more is None else most + more
-        return Piece(a.shape, a.kind, least if least == most else (least, most))
+        copies = least if least == most else (least, most)
+        return Piece(a.shape, a.kind, copies, cell_colors=a.cell_colors)
 
     return [reduce(joined, pool) for pool in pools(list(pieces), lattice)]
 
@@ -261,8 +310,25 @@ def _image(lattice: Lattice, move: Matrix, sites: Sequence[Site]) -> Sites:
     return tuple(sorted(map(tuple, moved.tolist())))
 
 
+def ways_of(piece: Piece, lattice: Lattice) -> tuple[tuple[Sites, ...], tuple[Coloring, ...]]:
+    """A piece's orientations, of which some may differ only in colours, and their sites' colours."""
+    if not (coloring := piece._coloring):
+        plain = orientations_of(piece.shape, piece.kind, lattice)
+        return plain, ((),) * len(plain)
+    starts, moves = _on_lattice(piece.shape, piece.kind, lattice), lattice.kinds[piece.kind]
+    images = {colored_image(lattice, move, sites, coloring) for move in moves for sites in starts}
+    ways, colors = zip(*sorted(images), strict=True)
+    return ways, colors
+
+
 @lru_cache(maxsize=256)
 def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[Sites, ...]:
+    starts = _on_lattice(shape, kind, lattice)
+    return tuple(sorted({_image(lattice, m, sites) for m in lattice.kinds[kind] for sites in starts}))
+
+
+def _on_lattice(shape: Polyform, kind: AnyKind, lattice: Lattice) -> list[list[Site]]:
+    """The ways in which a shape lies unturned on a board's lattice, with its sites in order."""
     own, sites = shape._lattice, shape._sites()
     pictures = own.picture, lattice.picture
     if pictures == ("squares", "solids"):
@@ -271,8 +337,7 @@ def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[S
             raise ValueError(f"a flat piece in a box is {', '.join(lattice.kinds)}; not {kind}")
     elif pictures == ("squares", "checkers"):
         # A plain piece may lie on either colour.
-        ways = [[lattice.site_of((x + dx, y)) for x, y, _, _ in sites] for dx in (0, 1)]
-        return tuple(sorted({_image(lattice, m, way) for m in lattice.kinds[kind] for way in ways}))
+        return [[lattice.site_of((x + dx, y)) for x, y, _, _ in sites] for dx in (0, 1)]
     elif own is not lattice:
         # The piece takes the board's moves, so they must be its own.
         alike = all(getattr(own, a) == getattr(lattice, a) for a in ("axes", "cell_type", "group"))
@@ -280,4 +345,4 @@ def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[S
         if None in found:
             raise ValueError(f"a {own.family} cannot lie on {an_other(own, lattice)} board")
         sites = [site for site in found if site]
-    return tuple(sorted({_image(lattice, move, sites) for move in lattice.kinds[kind]}))
+    return [sites]

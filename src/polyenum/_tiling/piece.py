@@ -15,6 +15,7 @@ from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._lattices.symmetry import AnyKind
 from polyenum._shape import Pictured, Polyform
+from polyenum._tiling.coloring import NEUTRAL, CellColors, Coloring, GivenColors, colored_image, read_cell_colors
 
 Copies = int | tuple[int, int | None] | None
 MOST_PIECES = 100_000
@@ -33,8 +34,10 @@ class Piece(Pictured):
         copies: How many are used: a number, `(least, most)`, or None for any number. A most of
             None sets no limit.
         name: What pictures call it, in place of a letter.
-        color: What pictures fill it with, such as `"teal"` or `"#008080"`. Neither a name nor a
+        color: What pictures fill it with, such as `"teal"` or `"#008080"`. Neither a name nor this
             colour makes a piece differ from another.
+        cell_colors: A colour for some of `shape.cells`, which the rule `Colors` matches with the
+            board's. These turn with the piece, and pieces that differ in them are different.
 
     Examples:
         >>> from polyenum import TETROMINOES, Piece
@@ -51,6 +54,7 @@ class Piece(Pictured):
     copies: Copies
     name: str | None
     color: str | None
+    cell_colors: CellColors
     _stated: dict[str, Any] = field(init=False)  # those of kind and copies that were given
 
     def __init__(
@@ -61,6 +65,7 @@ class Piece(Pictured):
         *,
         name: str | None = None,
         color: str | None = None,
+        cell_colors: GivenColors = (),
     ) -> None:
         if not isinstance(shape, Polyform):
             advice = "; Polyomino.parse reads text" * isinstance(shape, str)
@@ -78,6 +83,26 @@ class Piece(Pictured):
             object.__setattr__(self, label, text)
         if color is not None:
             hex_color(color)  # so that a bad one fails here, and not in a picture
+        colored = () if cell_colors == () else read_cell_colors(cell_colors, shape._lattice)
+        if colored and (astray := dict(colored).keys() - set(shape.cells)):
+            raise ValueError(f"the coloured cell {min(astray)} is not among the shape's cells")
+        object.__setattr__(self, "cell_colors", colored)
+
+    def _but(self, **changes: Any) -> Piece:
+        return Piece(self.shape, **self._stated | self._extras | changes)
+
+    @property
+    def _extras(self) -> dict[str, Any]:
+        """The keyword-only arguments that were given."""
+        return {**self._looks, "cell_colors": self.cell_colors} if self.cell_colors else self._looks
+
+    @property
+    def _coloring(self) -> Coloring:
+        """In the order of the shape's sites."""
+        if not self.cell_colors:
+            return ()
+        colors, cell_of = dict(self.cell_colors), self.shape._lattice.cell_of
+        return tuple(colors.get(cell_of(site), NEUTRAL) for site in self.shape._sites())
 
     @property
     def _looks(self) -> dict[str, str]:
@@ -90,8 +115,8 @@ class Piece(Pictured):
             return self.copies, self.copies
         return self.copies or (0, None)
 
-    def _identity(self) -> tuple[Polyform, AnyKind]:
-        return _canonical(self.shape, self.kind), self.kind
+    def _identity(self) -> tuple[object, ...]:
+        return _canonical(self.shape, self.kind, self._coloring), self.kind
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Piece):
@@ -102,19 +127,22 @@ class Piece(Pictured):
         return hash(self._identity())
 
     def __repr__(self) -> str:
-        stated = self._stated | self._looks
+        stated = self._stated | self._extras
         shown = (f", {k}={(str(v) if k == 'kind' else v)!r}" for k, v in stated.items())
         return f"Piece({self.shape!r}{''.join(shown)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         kind = str(self.kind) if "kind" in self._stated else None
         copies = self._stated.get("copies", ...)
-        return restore, (PICKLE_VERSION, self.shape, kind, copies, self._looks)
+        return restore, (PICKLE_VERSION, self.shape, kind, copies, self._extras)
 
 
 @lru_cache(maxsize=1024)
-def _canonical(shape: Polyform, kind: AnyKind) -> Polyform:
-    return shape.canonical(kind)
+def _canonical(shape: Polyform, kind: AnyKind, coloring: Coloring) -> object:
+    if not coloring:
+        return shape.canonical(kind)
+    lattice, sites = shape._lattice, shape._sites()
+    return lattice, min(colored_image(lattice, m, sites, coloring) for m in lattice.kinds[kind])
 
 
 def restore(
@@ -122,11 +150,11 @@ def restore(
     shape: Polyform,
     kind: str | None,
     copies: Any,
-    looks: dict[str, str] | None = None,
+    extras: dict[str, Any] | None = None,
 ) -> Piece:
     """Stored pickles call this function by name, so it must stay here."""
     check_version(version)
-    return Piece(shape, kind, copies, **(looks or {}))
+    return Piece(shape, kind, copies, **(extras or {}))
 
 
 def read_copies(copies: Any) -> Copies:
@@ -158,7 +186,7 @@ def resolved(pieces: Any, kind: str | None = None, copies: Copies = 1) -> tuple[
             raise ValueError(f"a piece has at most {MOST_BOARD_CELLS:,} cells")
         name = key if key and isinstance(key, str) else None
         offered: dict[str, Any] = {"kind": kind or piece.kind, "copies": copies, "name": name}
-        offered.update(piece._stated, **piece._looks)
+        offered.update(piece._stated, **piece._extras)
         found.append(Piece(piece.shape, **offered))
     return tuple(found)
 

@@ -67,7 +67,8 @@ class Problem:
         layout = self.layout
         board = layout.lattice, layout.sites, sorted(layout.optional), layout.board.torus
         pieces = layout.orientations, layout.ranges, [piece.kind for piece in layout.pieces]
-        return digest(board, pieces, sorted(layout.placed), repr(self.rules))
+        colors = [layout.site_colors] * layout.is_colored
+        return digest(board, pieces, sorted(layout.placed), repr(self.rules), *colors)
 
     @cached_property
     def objection(self) -> Objection | None:
@@ -105,6 +106,7 @@ class Problem:
                 self.cover,
                 layout.lattice.kinds[kind],
                 lambda pieces: all(rule._keeps(layout, pieces.tolist(), rules) for rule in rules),
+                [rule._marks(layout) for rule in rules],
             )
         return self._symmetries[kind]
 

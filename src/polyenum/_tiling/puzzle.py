@@ -28,6 +28,7 @@ from polyenum._tiling.layout import Layout, Sites, check_work, pooled, pools
 from polyenum._tiling.piece import Copies, Piece, handed_out, read_copies, resolved
 from polyenum._tiling.problem import Problem
 from polyenum._tiling.rules.base import Rule
+from polyenum._tiling.rules.clue import named_by_clues
 from polyenum._tiling.tiling import Placement, Tiling
 
 
@@ -35,7 +36,7 @@ class Puzzle(Pictured):
     """Pieces to be placed on a board without overlap, covering every cell that is not optional.
 
     Puzzles are equal if they have the same board, rules and placed pieces, and as many of each
-    piece. As for pieces, names and colours make no difference.
+    piece. As for pieces, `name` and `color` make no difference.
 
     Args:
         board: A board, or a shape to use as one.
@@ -344,7 +345,7 @@ class Puzzle(Pictured):
         if self.board._lattice.physical_kind != Kind.FREE:
             # In stored files, solids of no stated kind are free. To take one is safe, as a result
             # serves only a task with the very same problem.
-            freed = (Piece(piece.shape, Kind.FREE, piece.copies) for piece in self.pieces)
+            freed = (piece._but(kind=Kind.FREE) for piece in self.pieces)
             free = pooled(freed, self.board._lattice)
             with suppress(ValueError):
                 stored = of(Problem(Layout(self.board, free, self._layout.lying), self.rules))
@@ -383,12 +384,12 @@ class Puzzle(Pictured):
             laid.append(
                 Placement(next(names[piece], own) if piece in names else own, self._written[cells])
             )
-        return tuple(sorted(laid, key=lambda placement: placement.cells))
+        return named_by_clues(sorted(laid, key=lambda placement: placement.cells), self._rules)
 
     def _tiling(self, problem: Problem, numbers: Sequence[int]) -> Tiling:
         placements = self._laid(map(problem.layout.placements.__getitem__, numbers))
         tours = run_stoppably(Task(problem.tours, (numbers,))) if problem.check else None
-        return Tiling(self._layout.board, placements, tours or ())
+        return Tiling(self._layout.board, placements, tours or (), cell_colors=problem.layout.cell_colors(numbers))
 
     def _clues(self) -> Tiling:
         """The pieces that are already placed."""

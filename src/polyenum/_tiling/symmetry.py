@@ -9,7 +9,7 @@ to a tiling. The total ones form a group; the others are *partial*.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +19,7 @@ from polyenum._caching import cached_property
 from polyenum._kernels.constants import STOP
 from polyenum._lattices.symmetry import Group, Matrix
 from polyenum._running import Control
+from polyenum._tiling.coloring import Coloring
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.layout import BATCH, Layout
@@ -29,23 +30,26 @@ MOST_IMAGES = 20_000_000  # placements times symmetries, that are worth keeping 
 
 
 class Symmetries:
-    """Those among some moves. `keeps` says whether a map of the pieces leaves the rules alone.
+    """Those among some moves. `keeps` says whether a map of the pieces leaves the rules alone, and
+    each of `marks` marks some cells, which a symmetry must take to cells with the same mark.
 
     A placement is an orientation at an anchor, the cell of its first site. So its image is looked
     up from one cell, and the many shifts of a torus need no tables of their own.
     """
 
     def __init__(
-        self, layout: Layout, cover: Cover, moves: Group, keeps: Callable[[Array], bool]
+        self, layout: Layout, cover: Cover, moves: Group, keeps: Callable[[Array], bool], marks: Sequence[Mapping[int, str]] = (),
     ) -> None:
         self._layout, self._cover, self._keeps = layout, cover, keeps
         reserve(4 * len(layout.owners) * len(layout.sites) + 200 * len(layout.placements))
-        number = {placement: index for index, placement in enumerate(paced(layout.placements))}
+        keys = zip(layout.placements, layout.colorings, strict=True)
+        number = dict(zip(keys, paced(range(len(layout.placements))), strict=True))
         # The last row stands for an orientation that is not on offer.
         self._at = np.full((len(layout.owners) + 1, len(layout.sites)), -1, np.int32)
         self._laid = np.zeros((len(number), 2), np.int64)  # each one's orientation and anchor
         for laid, placements in layout.laid(layout.array):
-            numbers = np.array([number.get(each, -1) for each in placements], np.int64)
+            keys = zip(placements, layout.colorings_of(laid), strict=True)
+            numbers = np.array([number.get(each, -1) for each in keys], np.int64)
             self._at[laid[:, 0], laid[:, 1]] = numbers
             self._laid[numbers[numbers >= 0]] = laid[numbers >= 0]
         self._pieces = layout.owners[self._laid[:, 0]]
@@ -53,17 +57,19 @@ class Symmetries:
         # An image keeps its label: its kind, and a rank among pieces of that kind that lie alike,
         # as a flat one-sided piece and its mirror image do in a box.
         self._labels: dict[int, tuple[str, int]] = {}
-        self._offered: dict[tuple[str, int, bytes], int] = {}
+        self._offered: dict[tuple[str, int, bytes, Coloring], int] = {}
         for own, shapes in layout.stacks:
             for index, sites in zip(own.tolist(), map(np.ndarray.tobytes, shapes), strict=True):
                 kind, rank = layout.pieces[layout.owners[index]].kind, 0
-                while self._offered.setdefault((kind, rank, sites), index) != index:
+                colors = layout.site_colors[index]
+                while self._offered.setdefault((kind, rank, sites, colors), index) != index:
                     rank += 1
                 self._labels[index] = kind, rank
+        sorts = _sorts(layout, marks)
         self._moves = [
             (move, shifts, *self._turned(move))
             for move in sorted(moves)
-            if len(shifts := _shifts(layout, move))
+            if len(shifts := _shifts(layout, move, sorts))
         ]
         self._table: Array | None = None
         size = len(number) * sum(len(shifts) for _, shifts, _, _ in self._moves)
@@ -82,7 +88,10 @@ class Symmetries:
             order, rows = np.lexsort(moved.transpose(2, 0, 1)[::-1]), np.arange(len(own))
             steps[own] = shapes[rows, order[:, 0]] - shapes[:, 0]
             for index, sites in zip(own.tolist(), moved[rows[:, None], order], strict=True):
-                images[index] = self._offered.get((*self._labels[index], sites.tobytes()), -1)
+                if colors := layout.site_colors[index]:
+                    colors = tuple(colors[site] for site in order[own.searchsorted(index)])
+                key = *self._labels[index], sites.tobytes(), colors
+                images[index] = self._offered.get(key, -1)
         if layout.board.torus:
             # Orientations that wrap onto the same cells are one, so they must move as one.
             least = self._at[:-1].view(np.uint32).min(axis=1).tolist()
@@ -202,9 +211,19 @@ def _batches(shifts: Array, sites: int) -> Iterator[Array]:
     return (shifts[start : start + step] for start in paced(range(0, len(shifts), step), 1))
 
 
-def _shifts(layout: Layout, move: Matrix) -> Array:
-    """Those that lay the moved board on itself, with its optional cells on optional ones."""
-    board, sites, torus = layout.board, layout.array, layout.board._torus
+def _sorts(layout: Layout, marks: Sequence[Mapping[int, str]]) -> Array:
+    """A number for each cell, equal for those alike in marks and in being optional; then -1,
+    which a site off the board finds."""
+    sorts = [int(site in layout.board._optional) for site in layout.sites]
+    for own in filter(None, marks):
+        seen: dict[tuple[int, str | None], int] = {}
+        sorts = [seen.setdefault((n, own.get(cell)), len(seen)) for cell, n in enumerate(sorts)]
+    return np.array([*sorts, -1])
+
+
+def _shifts(layout: Layout, move: Matrix, sorts: Array) -> Array:
+    """Those that lay the moved board on itself, with each cell on one of its own sort."""
+    sites, torus = layout.array, layout.board._torus
     moved = layout.lattice.moved(move, sites)
     if torus is None:
         shifts = (sites.min(axis=0) - moved.min(axis=0))[None] * (1, 1, 1, 0)
@@ -213,11 +232,10 @@ def _shifts(layout: Layout, move: Matrix) -> Array:
     else:
         shifts = sites[sites[:, 3] == moved[0, 3]] - moved[0]
         is_whole = len(sites) == torus.width * torus.height * layout.lattice.classes
-        if is_whole and len(board._optional) in (0, len(sites)):
+        if is_whole and not np.ptp(sorts[:-1]):
             return np.asarray(shifts)
-    marks = np.array([*(site in board._optional for site in layout.sites), -1])  # -1: off the board
     kept = (
-        some[(marks[layout.numbers(moved + some[:, None])] == marks[:-1]).all(axis=1)]
+        some[(sorts[layout.numbers(moved + some[:, None])] == sorts[:-1]).all(axis=1)]
         for some in _batches(shifts, len(sites))
     )
     return np.concatenate([sites[:0], *kept])

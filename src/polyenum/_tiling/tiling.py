@@ -18,6 +18,7 @@ from polyenum._lattices import Cell, Lattice, Site
 from polyenum._lattices.regions import sides_of, stick_lattice
 from polyenum._lattices.torus import Torus
 from polyenum._shape import Pictured
+from polyenum._tiling.coloring import CellColors, read_cell_colors
 from polyenum._tiling.piece import Piece
 
 
@@ -46,6 +47,7 @@ class Tiling(Pictured):
         placements: Where each piece lies, in the order of their first cells.
         tours: For a puzzle with a `Tour` or a `Chain`, routes that keep the rule: cells, or for
             sticks vertices. A closed route ends where it starts.
+        cell_colors: Each cell on which a coloured cell of a piece lies, with that colour.
 
     Examples:
         >>> from polyenum import Board, Puzzle, generate
@@ -59,6 +61,7 @@ class Tiling(Pictured):
     board: Board
     placements: tuple[Placement, ...]
     tours: tuple[tuple[Cell, ...], ...] = field(default=(), compare=False)
+    cell_colors: CellColors = field(default=(), kw_only=True)
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Tiling:
@@ -132,10 +135,11 @@ class Tiling(Pictured):
         return f"<Tiling of {len(self.board)} cells by {len(self.placements)} pieces>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (PICKLE_VERSION, self.board, [*map(tuple, self.placements)], self.tours)
+        state = PICKLE_VERSION, self.board, [*map(tuple, self.placements)], self.tours
+        return restore, (*state, self.cell_colors) if self.cell_colors else state
 
 
-def restore(version: int, board: Board, placements: list[Any], tours: Any) -> Tiling:
+def restore(version: int, board: Board, placements: list[Any], tours: Any, cell_colors: Any = ()) -> Tiling:
     """Stored pickles call this function by name, so it must stay here."""
     check_version(version)
     placed = tuple(Placement(*placement) for placement in placements)
@@ -144,4 +148,4 @@ def restore(version: int, board: Board, placements: list[Any], tours: Any) -> Ti
     for _, cells in placed:
         for cell in cells:
             board._lattice.site_of(cell)  # refuses what is no cell of the board's family
-    return Tiling(board, placed, tours)
+    return Tiling(board, placed, tours, cell_colors=read_cell_colors(cell_colors, board._lattice))

@@ -3,10 +3,11 @@
 A file is XML, usually gzipped. Each `voxel` element is a shape: its box, and for each site, with x
 varying fastest and z slowest, `#` (filled), `+` (variable) or `_` (empty), and then any colour as
 a number. A `problem` names one shape as the result, and others as pieces with their counts. A
-piece may be turned in space but not mirrored.
+piece may be turned in space but not mirrored. Colours count from 1 in a voxel, where 0 is neutral,
+but from 0 in the `pair` elements that say which may lie on which.
 
 What changes no count but has no place in the format, such as a flat board's family or a piece's
-colour, is kept by writing the puzzle's JSON as the file's comment.
+`color`, is kept by writing the puzzle's JSON as the file's comment.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, BinaryIO
 from xml.parsers import expat
 
@@ -27,20 +29,26 @@ from polyenum._board import Board
 from polyenum._catalog import in_catalogs
 from polyenum._checks.advice import Message, Option, printable
 from polyenum._checks.arguments import whole_number
+from polyenum._checks.colors import hex_color
 from polyenum._checks.errors import ShapeError
 from polyenum._files import limits
 from polyenum._files.copies import each_copy
 from polyenum._files.foreign.binary import check_length, checked, inflated
 from polyenum._files.options import CUBE, quoted
 from polyenum._files.puzzles import read_puzzle, to_json
-from polyenum._lattices import SQUARE
+from polyenum._lattices import SQUARE, Cell
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._packing import records as _records
 from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle
+from polyenum._tiling.coloring import CellColors
+from polyenum._tiling.layout import ways_of
+from polyenum._tiling.rules import Colors
 
 GZIP = b"\x1f\x8b"
 MOST_ID = 2**16 - 1  # BurrTools holds a shape's number and its count in 16 bits
+MOST_COLORS = 63  # and a voxel's colour in 6
+CHANNELS = "red", "green", "blue"
 GRIDS = {1: "triangular prisms", 2: "spheres", 3: "rhombic tetrahedra", 4: "tetrahedra-octahedra"}
 FILLED, VARIABLE, EMPTY = b"#+_"
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -64,12 +72,6 @@ class _Voxels:
             raise ShapeError(f"it has {len(marks):,} voxels, not {width} x {height} x {depth}")
         return np.frombuffer(marks, np.uint8).reshape(depth, height, width)
 
-    def colors(self) -> set[int]:
-        found = set(re.findall(r"[#+]0*([1-9][0-9]*)", "".join(self.text)))
-        if any(len(color) > 2 for color in found):
-            raise ShapeError("a voxel's colour has more than two digits")
-        return set(map(int, found))
-
 
 @dataclass
 class _Problem:
@@ -86,7 +88,7 @@ class _File:
         self.shapes: list[_Voxels] = []
         self.problems: list[_Problem] = []
         self.comment: list[str] = []
-        self.has_colors = False
+        self.colors: list[Attributes] = []
         self._path: list[str] = []
         if isinstance(data, bytes) and data.startswith(GZIP):
             data = inflated(data)
@@ -124,7 +126,7 @@ class _File:
                     name = GRIDS.get(grid, f"type {grid}")
                     raise ShapeError(f"its grid is of {name}; only the grid of cubes is read")
             case [_, "colors", "color"]:
-                self.has_colors = True
+                _add(self.colors, attributes, "colours")
             case [_, "shapes", "voxel"]:
                 _add(self.shapes, _Voxels(attributes), "shapes")
             case [_, "problems", "problem"]:
@@ -157,6 +159,30 @@ class _File:
             return self.shapes[index].marks()
         except ShapeError as error:
             raise ShapeError(f"{self.label(index)}: {error}") from None
+
+    def palette(self) -> dict[int, str]:
+        """BurrTools tells colours apart by number, so one that repeats another is shifted a little."""
+        codes: dict[int, int] = {}
+        for number, color in enumerate(self.colors[:MOST_COLORS], 1):
+            code = int.from_bytes(bytes(_number(color, name, 0) % 256 for name in CHANNELS))
+            codes[number] = next(c for step in range(256) if (c := code ^ step) not in codes.values())
+        return {number: f"#{code:06x}" for number, code in codes.items()}
+
+    def cell_colors(self, index: int, *, pushed: bool) -> dict[Cell, str]:
+        """Where they are in the shape's box, or once the shape is pushed against the axes."""
+        text = "".join("".join(self.shapes[index].text).split())
+        if not re.search("[#+]0*[1-9]", text):
+            return {}
+        places = np.argwhere(self.marks(index) != EMPTY)[:, ::-1]
+        cells = map(tuple, (places - pushed * places.min(axis=0)).tolist())
+        palette = {str(number): color for number, color in self.palette().items()}
+        numbers = dict(zip(cells, re.findall("[#+]0*([0-9]*)", text), strict=True))
+        if unknown := set(numbers.values()).difference(palette, [""]):
+            raise ShapeError(
+                f"{self.label(index)} has the colour {quoted(min(unknown))}, which is not among"
+                f" the file's {len(palette)}"
+            )
+        return {cell: palette[number] for cell, number in numbers.items() if number}
 
     def records(self, indices: list[int]) -> list[bytes]:
         for index in indices:
@@ -215,8 +241,7 @@ def _problem(file: _File, number: int | None) -> Puzzle:
     for index in distinct:
         if (file.marks(index) == VARIABLE).any():
             raise ShapeError(f"{file.label(index)} is a piece with variable voxels")
-    if file.has_colors:
-        _check_colors(problem, [file.shapes[index] for index in distinct], file.shapes[result])
+    colors = {index: file.cell_colors(index, pushed=True) for index in distinct}
     pieces = []
     seen: dict[object, int] = {}
     for index, entry in zip(indices, problem.pieces, strict=True):
@@ -224,7 +249,7 @@ def _problem(file: _File, number: int | None) -> Puzzle:
             Polyform._trusted(CUBE, shapes[index]),
             file.shapes[index].attributes.get("name"),
         )
-        pieces.append(Piece(shape, "one-sided", _copies(entry), name=name or None))
+        pieces.append(Piece(shape, "one-sided", _copies(entry), name=name or None, cell_colors=colors[index]))
         if pieces[-1].copies:
             if (identity := pieces[-1]._identity()) in seen:
                 raise ShapeError(
@@ -239,7 +264,9 @@ def _problem(file: _File, number: int | None) -> Puzzle:
     ranged = any(isinstance(piece.copies, tuple) for piece in pieces)
     if ranged and _number(problem.attributes, "maxHoles", len(board)) < len(board._optional):
         raise ShapeError("the problem limits its number of holes, which a Puzzle cannot")
-    return Puzzle(board, pieces)
+    palette, under = file.palette(), file.cell_colors(result, pushed=False)
+    pairs = [(palette[a], palette[b]) for a, b in problem.pairs if a in palette and b in palette]
+    return Puzzle(board, pieces, rules=[Colors(under, pairs)] if under else [])
 
 
 def _board(marks: NDArray[np.uint8]) -> Board:
@@ -259,13 +286,6 @@ def _copies(entry: Attributes) -> int | tuple[int, int]:
     if least > most:
         raise ShapeError(f"a piece has at least {least} copies, but at most {most}")
     return least if least == most else (least, most)
-
-
-def _check_colors(problem: _Problem, pieces: list[_Voxels], result: _Voxels) -> None:
-    """A coloured voxel may lie on another only if their pair is listed."""
-    own, theirs = set().union(*(piece.colors() for piece in pieces)), result.colors()
-    if any((a, b) not in problem.pairs for a in own for b in theirs):
-        raise ShapeError("the problem's colours limit where pieces may lie, which a Puzzle cannot")
 
 
 def write_xmpuzzle(thing: Any, file: BinaryIO) -> None:
@@ -288,8 +308,12 @@ def _as_held(puzzle: Puzzle) -> Puzzle:
     return _problem(_File("".join(_lines(*_puzzle_elements(puzzle)))), None)
 
 
-def _lines(shapes: Iterable[str], problem: str = "", comment: str = "") -> Iterator[str]:
-    yield '<?xml version="1.0"?>\n<puzzle version="2">\n<gridType type="0"/>\n<colors/>\n<shapes>'
+def _lines(
+    shapes: Iterable[str], problem: str = "", palette: Iterable[str] = (), comment: str = ""
+) -> Iterator[str]:
+    yield '<?xml version="1.0"?>\n<puzzle version="2">\n<gridType type="0"/>'
+    yield _parent("colors", map(_color_element, palette))
+    yield "<shapes>"
     for index, shape in enumerate(shapes):
         if index > MOST_ID:
             raise ValueError(f"an .xmpuzzle has at most {MOST_ID + 1:,} shapes")
@@ -299,21 +323,28 @@ def _lines(shapes: Iterable[str], problem: str = "", comment: str = "") -> Itera
     yield "</puzzle>"
 
 
-def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str]:
+def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str, Iterable[str]]:
+    """The shapes, the problem and the colours."""
     layout = puzzle._layout
     board = layout.board
     _check_family(board)
-    extras = {"a torus": board.torus, "rules": puzzle.rules, "placed pieces": layout.placed}
+    rule = next((rule for rule in puzzle.rules if isinstance(rule, Colors)), Colors({}))
+    others = set(puzzle.rules) - {rule}
+    extras = {"a torus": board.torus, "rules beside one of Colors": others, "placed pieces": layout.placed}
     for what, present in extras.items():
         if present:
             raise ValueError(f"an .xmpuzzle cannot hold {what}")
+    used = chain(rule.cells, *(piece.cell_colors for piece in layout.pieces))
+    names = sorted({color for _, color in used}.union(*rule.pairs))
+    if len(names) > MOST_COLORS:
+        raise ValueError(f"an .xmpuzzle has at most {MOST_COLORS} colours")
+    palette = {color: number for number, color in enumerate(names, 1)}
     shapes, counts = [], []
     for index, piece in enumerate(layout.pieces):
-        shapes.append(_shape_element(piece.shape, piece.name))
+        shapes.append(_shape_element(piece.shape, piece.name, _numbers(piece.shape.cells, piece.cell_colors, palette)))
         # Turning in space flips a piece on a flat board.
         lattice, kind = board._lattice, board._lattice.physical_kind.value
-        shape = Polyform._trusted(lattice, piece.shape._record)
-        if len(shape.orientations(kind)) != len(layout.orientations[index]):
+        if len(ways_of(piece._but(kind=kind), lattice)[0]) != len(layout.orientations[index]):
             raise ValueError(
                 Message(
                     f"BurrTools turns pieces every way in space and never mirrors them, so piece"
@@ -326,11 +357,27 @@ def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str]:
             raise ValueError(f"an .xmpuzzle has at most {MOST_ID:,} copies of a piece")
         copies = f'count="{most}"' if least == most else f'min="{least}" max="{most}"'
         counts.append(f'<shape id="{index}" {copies}/>\n')
+    pairs = (f'<pair piece="{palette[a] - 1}" result="{palette[b] - 1}"/>' for a, b in rule.pairs)
     problem = (
         f'\n<problem state="0">\n<shapes>\n{"".join(counts)}</shapes>\n'
-        f'<result id="{len(shapes)}"/>\n<bitmap/>\n</problem>\n'
+        f'<result id="{len(shapes)}"/>\n{_parent("bitmap", pairs)}\n</problem>\n'
     )
-    return [*shapes, _board_element(board)], problem
+    return [*shapes, _board_element(board, _numbers(board.cells, rule.cells, palette))], problem, names
+
+
+def _numbers(cells: Iterable[Cell], colors: CellColors, palette: Mapping[str, int]) -> list[int]:
+    """The colour of each cell in the order of voxels, or nothing if none has one."""
+    numbers = {cell: palette[color] for cell, color in colors}
+    return [numbers.get(c, 0) for c in sorted(cells, key=lambda c: c[::-1])] if colors else []
+
+
+def _parent(tag: str, children: Iterable[str]) -> str:
+    return f"<{tag}>{inner}</{tag}>" if (inner := "".join(children)) else f"<{tag}/>"
+
+
+def _color_element(color: str) -> str:
+    levels = zip(CHANNELS, bytes.fromhex(hex_color(color)[1:]), strict=True)
+    return "<color" + "".join(f' {name}="{level}"' for name, level in levels) + "/>"
 
 
 def _check_family(thing: Polyform | Board) -> None:
@@ -340,24 +387,26 @@ def _check_family(thing: Polyform | Board) -> None:
         )
 
 
-def _shape_element(shape: Polyform, name: object) -> str:
+def _shape_element(shape: Polyform, name: object, colors: Iterable[int] = ()) -> str:
     _check_family(shape)
     cells = _records.to_matrix(shape._record)[:, ::-1]
-    return _element(np.where(cells, np.uint8(FILLED), np.uint8(EMPTY)), name)
+    return _element(np.where(cells, np.uint8(FILLED), np.uint8(EMPTY)), name, colors)
 
 
-def _board_element(board: Board) -> str:
+def _board_element(board: Board, colors: Iterable[int]) -> str:
     places = np.array(board._sites)[:, 2::-1]
     places -= places.min(axis=0)
     depth, height, width = (places.max(axis=0) + 1).tolist()
     _records.check_box(width, height, depth)
     marks = np.full((depth, height, width), EMPTY, np.uint8)
     marks[*places.T] = [VARIABLE if site in board._optional else FILLED for site in board._sites]
-    return _element(marks, "Board")
+    return _element(marks, "Board", colors)
 
 
-def _element(marks: NDArray[np.uint8], name: object) -> str:
+def _element(marks: NDArray[np.uint8], name: object, colors: Iterable[int]) -> str:
     depth, height, width = marks.shape
     named = "" if name is None else f' name="{html.escape(printable(str(name)))}"'
-    text = marks.tobytes().decode()
+    text, numbers = marks.tobytes().decode(), iter(colors)
+    if colors:
+        text = re.sub("[#+]", lambda mark: f"{mark[0]}{next(numbers) or ''}", text)
     return f'<voxel x="{width}" y="{height}" z="{depth}"{named} type="0">{text}</voxel>'

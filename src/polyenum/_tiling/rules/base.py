@@ -73,6 +73,10 @@ class Rule:
         """Whether this rule becomes one of the rules when each piece turns into its image."""
         return True
 
+    def _marks(self, layout: Layout) -> dict[int, str]:
+        """Marks on cells, by their numbers, that any symmetry of the board must keep."""
+        return {}
+
     def _objection(self, layout: Layout, rules: Sequence[Rule]) -> str | None:
         """A sentence that says why no tiling can keep the rules, if a quick check finds one."""
         return None

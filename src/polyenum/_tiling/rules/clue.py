@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from polyenum._board import Board
 from polyenum._checks.advice import printable
-from polyenum._checks.arguments import integer
 from polyenum._lattices import Cell
 from polyenum._shape import Polyform
+from polyenum._tiling.coloring import on_board, read_cell
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import paced
+from polyenum._tiling.explain import _name
 from polyenum._tiling.layout import Layout, pools
 from polyenum._tiling.piece import Piece, resolved
 from polyenum._tiling.rules.base import Rule
+from polyenum._tiling.tiling import Placement
 
 MOST_LISTED = 30  # names in a message
 
@@ -52,6 +54,10 @@ class Clue(Rule):
 
     def _within(self, board: Board, pieces: Sequence[Piece]) -> Clue:
         piece = _bearer(self.piece, pieces) if isinstance(self.piece, str) else self.piece
+        if isinstance(piece, Piece):  # the puzzle's own, with no name that was not given
+            own = [each for each in pieces if each._identity() == piece._identity()]
+            unnamed = (own[0] if own else piece)._but(name=None)
+            piece = next((each for each in own if each.name == piece.name), unnamed)
         return Clue(on_board(self.cell, board, "the clue's cell"), piece)
 
     def _chosen(self, layout: Layout) -> set[int]:
@@ -73,18 +79,32 @@ class Clue(Rule):
             result.bounds[cell] = 1, 1
         return result
 
+    def _objection(self, layout: Layout, rules: Sequence[Rule]) -> str | None:
+        chosen, cell = self._chosen(layout), layout.number[layout.lattice.site_of(self.cell)]
+        here = (rule for rule in rules if isinstance(rule, Clue) and rule.cell == self.cell)
+        if any(chosen.isdisjoint(rule._chosen(layout)) for rule in here):
+            return f"Two clues put different pieces on the cell {self.cell}."
+        if any(piece in chosen and cell in cells for piece, cells in paced(layout.placements)):
+            return None
+        name = _name(self.piece if isinstance(self.piece, Piece) else layout.pieces[min(chosen)])
+        return f"A clue puts the piece {name} on the cell {self.cell}, where it does not fit."
 
-def read_cell(cell: object) -> Cell:
-    if isinstance(cell, str | bytes) or not isinstance(cell, Iterable):
-        raise TypeError(f"a cell is a tuple of integers, not {cell!r}")
-    return tuple(integer("a coordinate", number) for number in cell)
 
-
-def on_board(cell: Cell, board: Board, what: str) -> Cell:
-    """The cell as the board writes it."""
-    if (site := board._wrap(board._lattice.site_of(cell))) not in board._members:
-        raise ValueError(f"{what} {cell} is not on the board")
-    return board._lattice.cell_of(site)
+def named_by_clues(laid: Sequence[Placement], rules: Sequence[Rule]) -> tuple[Placement, ...]:
+    """Of pieces that differ only in name, the one that a clue names goes to the clue's cell."""
+    pieces, settled = [piece for piece, _ in laid], set()
+    for rule in rules:
+        if isinstance(rule, Clue) and isinstance(wanted := rule.piece, Piece) and wanted.name:
+            free = [i for i in range(len(laid)) if i not in settled]
+            for here in (i for i in free if rule.cell in laid[i].cells):
+                is_wanted = [p.name == wanted.name and p == wanted for p in pieces]
+                used = [i for i in (here, *range(len(laid))) if is_wanted[i]]
+                if (there := next((i for i in used if i not in settled), None)) is not None:
+                    pieces[here], pieces[there] = wanted, pieces[here]
+                elif len(used) != wanted._range[1]:
+                    pieces[here] = wanted
+                settled.add(here)
+    return tuple(Placement(piece, cells) for piece, (_, cells) in zip(pieces, laid, strict=True))
 
 
 def _bearer(name: str, pieces: Sequence[Piece]) -> Piece:
