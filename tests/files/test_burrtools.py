@@ -79,7 +79,9 @@ def test_colours_limit_where_pieces_lie():
 
     def count(*results, colors=COLORS):
         pairs = "".join(f'<pair piece="0" result="{result}"/>' for result in results)
-        return load_problem(xml(shapes, problem(pieces, f"<bitmap>{pairs}</bitmap>"), colors)).count()
+        return load_problem(
+            xml(shapes, problem(pieces, f"<bitmap>{pairs}</bitmap>"), colors)
+        ).count()
 
     assert [count(), count(0), count(1), count(0, 1)] == [0, 2, 4, 6]
     assert count(0, colors=COLORS.replace("2", "1")) == 2  # two colours that look alike
@@ -153,7 +155,10 @@ FLAT = pe.Puzzle(pe.Board.parse("?####/?####/..???"), [ELL, pe.Polyomino.parse("
         FLAT,
         pe.Puzzle(
             pe.Board([(5, 7), (6, 7), (5, 8), (6, 8), (7, 8)], optional=[(7, 7)]),
-            [ELL._but(cell_colors=zip(ELL.shape.cells, ["red", None, "blue"], strict=False)), pe.Polyomino.parse("#")],
+            [
+                ELL._but(cell_colors=zip(ELL.shape.cells, ["red", None, "blue"], strict=False)),
+                pe.Polyomino.parse("#"),
+            ],
             rules=[pe.Colors({(6, 7): "gold", (5, 8): "red"}, [("red", "gold"), ("tan", "red")])],
         ),
         pe.Puzzle(pe.Board.box(width=2, height=2, depth=2), pe.SOMA["A"], copies=2),
@@ -188,7 +193,13 @@ def test_an_edited_problem_outweighs_the_comment():
         ),
         (pe.Puzzle(pe.Board.parse("####"), pe.TETROMINOES, "one-sided"), "use kind='free'"),
         (pe.Puzzle(pe.Board.parse("####"), pe.TETROMINOES, rules=pe.Clue((0, 0), "I")), "rules"),
-        (pe.Puzzle(pe.Board.parse("##"), pe.Piece(pe.TETROMINOES["O"], "fixed", cell_colors={(0, 0): "red"})), "cannot be fixed"),
+        (
+            pe.Puzzle(
+                pe.Board.parse("##"),
+                pe.Piece(pe.TETROMINOES["O"], "fixed", cell_colors={(0, 0): "red"}),
+            ),
+            "cannot be fixed",
+        ),
         (pe.Puzzle(pe.Board.rectangle(width=2, height=2, torus=True), pe.generate(2)), "torus"),
         (pe.Puzzle(pe.Board.parse("##"), pe.generate(2), rules=[pe.Apart()]), "rules"),
         (pe.Puzzle(pe.Board([(0, 0), (10**8, 0)]), pe.generate(1)), "spans at most"),

@@ -25,7 +25,10 @@ BOARDS = [
     pe.Board.box(width=2, height=2, depth=1),
     pe.Board.box(width=1, height=2, depth=3),
     pe.Board.hexagon(side=1, family="polyiamond"),
-    *(pe.Board.rectangle(width=2, height=2, family=f) for f in ["polyhex", "polystick", "polyking"]),
+    *(
+        pe.Board.rectangle(width=2, height=2, family=f)
+        for f in ["polyhex", "polystick", "polyking"]
+    ),
 ]
 COLORS = ["red", "blue"]
 
@@ -126,7 +129,9 @@ def test_the_tilings_are_those_of_a_plain_search(tmp_path_factory, parts):
         for t in tilings
     }
     assert found == expected
-    assert puzzle.count() == puzzle.count(limit=10**4 + len(found)) == len(set(tilings)) == len(found)
+    assert (
+        puzzle.count() == puzzle.count(limit=10**4 + len(found)) == len(set(tilings)) == len(found)
+    )
     assert (puzzle.explain() == "The puzzle has a solution.") == bool(expected)
     assert read_puzzle(to_json(puzzle)) == pickle.loads(pickle.dumps(puzzle)) == puzzle
     if (tiling := puzzle.solve()) is not None:
@@ -138,7 +143,11 @@ def test_the_tilings_are_those_of_a_plain_search(tmp_path_factory, parts):
         assert sum(len(cells) for _, cells in puzzle.solve(maximize="cells").placements) == most
     ways = set().union(*expected)
     # The oracle tells a piece by its coloured cells, which round a small torus two may share.
-    if not board.torus or (len({way for _, way in ways}) == len(ways) and max(len(p.shape) for p in pieces) < 3 and pieces[0].kind == "free"):
+    if not board.torus or (
+        len({way for _, way in ways}) == len(ways)
+        and max(len(p.shape) for p in pieces) < 3
+        and pieces[0].kind == "free"
+    ):
         number = len(classes(board, colors, expected))
         assert puzzle.count(True) == len(list(puzzle.solutions(True))) == number
 
@@ -150,7 +159,12 @@ def test_a_piece_has_the_symmetries_that_keep_its_colours():
     assert bar(0) == bar(2) == bar(2, color="#F00") != bar(2, color="blue")
     assert len({bar(), bar(0), bar(1), bar(2), bar(0, kind="fixed"), bar(2, kind="fixed")}) == 5
     row = pe.Board.parse("###")
-    assert [pe.Puzzle(row, bar(*cells)).count() for cells in [(), (0,), (1,), (0, 2)]] == [1, 2, 1, 1]
+    assert [pe.Puzzle(row, bar(*cells)).count() for cells in [(), (0,), (1,), (0, 2)]] == [
+        1,
+        2,
+        1,
+        1,
+    ]
     assert pe.Puzzle(row, bar(0)).count(distinct=True) == 1
     assert pe.Puzzle(row, bar(0), rules=pe.Colors({(0, 0): "red"})).count(distinct=True) == 2
 
@@ -162,7 +176,11 @@ def test_the_colour_of_a_picture_changes_no_count():
 
 @pytest.mark.parametrize("family", ["polycube", "checkered-polyomino", "polyking"])
 def test_a_polyomino_takes_its_colours_to_another_family(family):
-    board = pe.Board.rectangle(width=2, height=2, family=family) if family != "polycube" else pe.Board.box(width=1, height=2, depth=2)
+    board = (
+        pe.Board.rectangle(width=2, height=2, family=family)
+        if family != "polycube"
+        else pe.Board.box(width=1, height=2, depth=2)
+    )
     domino = pe.Polyform(DOMINO.cells, family) if family == "polyking" else DOMINO
     piece = pe.Piece(domino, copies=2, cell_colors={(0, 0): "red"})
     assert pe.Puzzle(board, piece).count() == 8
@@ -180,14 +198,19 @@ def test_a_clue_takes_a_shape_a_piece_or_a_name():
 
 def test_a_shape_stands_for_each_of_its_colourings():
     pieces = [HALF_RED._but(copies=1), DOMINO]
-    counts = [pe.Puzzle(SQUARE, pieces, rules=pe.Clue((0, 0), p)).count() for p in (DOMINO, pe.Piece(DOMINO))]
+    counts = [
+        pe.Puzzle(SQUARE, pieces, rules=pe.Clue((0, 0), p)).count()
+        for p in (DOMINO, pe.Piece(DOMINO))
+    ]
     assert counts == [8, 4]
 
 
 @pytest.mark.parametrize("copies", [1, (0, 3)])
 def test_the_twin_that_a_clue_names_lies_on_its_cell(copies):
     clues = [pe.Clue((0, 0), "c"), pe.Clue((2, 0), "a")]
-    puzzle = pe.Puzzle(pe.Board.parse("###"), dict.fromkeys("abc", MONO), copies=copies, rules=clues)
+    puzzle = pe.Puzzle(
+        pe.Board.parse("###"), dict.fromkeys("abc", MONO), copies=copies, rules=clues
+    )
     names = [piece.name for piece, _ in puzzle.solve().placements]
     assert names == ["c", "b" if copies == 1 else "a", "a"]
 
@@ -251,7 +274,9 @@ def test_bad_input(make, error, words):
 def stored():
     pieces = {"a": HALF_RED._but(copies=1), "b": pe.Piece(DOMINO, color="teal")}
     colors = pe.Colors({(0, 0): "#123456", (1, 1): "blue"}, [("red", "#123456")])
-    puzzle = pe.Puzzle(SQUARE, pieces, rules=[colors, pe.Clue((0, 0), "a"), pe.Clue((1, 0), DOMINO)])
+    puzzle = pe.Puzzle(
+        SQUARE, pieces, rules=[colors, pe.Clue((0, 0), "a"), pe.Clue((1, 0), DOMINO)]
+    )
     return puzzle, min(puzzle.solutions(), key=lambda t: (t.cell_colors, t.placements[0].cells))
 
 
@@ -265,7 +290,10 @@ def test_stored_files():
     assert all(eval(repr(each), names) == each for each in (*puzzle.rules, *puzzle.pieces))
 
 
-@pytest.mark.parametrize(("new", "words"), [('[[1,1],"red"]', "no way to lay"), ('[[0,0],"red"],[[7,7],"red"]', "no piece lies")])
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [('[[1,1],"red"]', "no way to lay"), ('[[0,0],"red"],[[7,7],"red"]', "no piece lies")],
+)
 def test_a_stored_tiling_has_the_colours_of_its_pieces(tmp_path, new, words):
     text = (FORMATS / "colored-tiling-1.json").read_text().replace('\n[[0,0],"red"]', new)
     (path := tmp_path / "a.json").write_text(text)

@@ -55,7 +55,9 @@ def _puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
 
 def _tiling_data(tiling: Tiling) -> dict[str, Any]:
     # Equal pieces may differ in their names, their colours and the way that their shapes lie.
-    keys = [(p.shape, p.kind, p.copies, p.name, p.color, p.cell_colors) for p, _ in tiling.placements]
+    keys = [
+        (p.shape, p.kind, p.copies, p.name, p.color, p.cell_colors) for p, _ in tiling.placements
+    ]
     pieces = {key: piece for key, (piece, _) in zip(keys, tiling.placements, strict=True)}
     numbers = {key: number for number, key in enumerate(pieces)}
     laid = zip(keys, tiling.placements, strict=True)
@@ -217,7 +219,10 @@ def _tiling(data: dict[str, Any]) -> Tiling:
 
     periodic = truth("periodic", data.get("periodic", False))
     laid = sorted(_each(data, "placements", placement), key=lambda each: each.cells)
-    tours, colors = _each(data, "tours", tour), read_cell_colors(data.get("cell_colors", ()), lattice)
+    tours, colors = (
+        _each(data, "tours", tour),
+        read_cell_colors(data.get("cell_colors", ()), lattice),
+    )
     if colors and (periodic or "center" in data):
         raise ValueError("only a puzzle's tiling has coloured cells")
     tiling = (PlaneTiling if periodic else Tiling)(board, (*laid,), (*tours,), cell_colors=colors)

@@ -75,5 +75,7 @@ def colored_image(
     """Some sites after a move, sorted and pushed against the axes, and the colour of each."""
     moved = lattice.moved(move, np.array(sites))
     moved[:, :3] -= moved[:, :3].min(axis=0)
-    image, colors = zip(*sorted(zip(map(tuple, moved.tolist()), coloring, strict=True)), strict=True)
+    image, colors = zip(
+        *sorted(zip(map(tuple, moved.tolist()), coloring, strict=True)), strict=True
+    )
     return image, colors

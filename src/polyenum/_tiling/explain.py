@@ -33,7 +33,7 @@ def objection(layout: Layout) -> Objection | None:
 
 def with_flips(layout: Layout) -> Layout | None:
     """The same puzzle with every piece free, if that gives some piece more orientations."""
-    pieces = [Piece(piece.shape, "free", piece.copies) for piece in layout.pieces]
+    pieces = [piece._but(kind="free") for piece in layout.pieces]
     free = Layout(layout.board, pieces, layout.lying, layout.loose)
     return None if free.orientations == layout.orientations else free
 

@@ -172,7 +172,9 @@ class Layout:
             return ()
         laid = (zip(self.placements[n][1], self.colorings[n], strict=False) for n in numbers)
         found = ((cell, color) for own in laid for cell, color in own if color)
-        return tuple(sorted((self.lattice.cell_of(self.sites[cell]), color) for cell, color in found))
+        return tuple(
+            sorted((self.lattice.cell_of(self.sites[cell]), color) for cell, color in found)
+        )
 
     def colorings_of(self, laid: NDArray[np.int64]) -> list[Coloring]:
         """Those of a batch from `laid`, when it was given the whole board."""
@@ -324,7 +326,9 @@ def ways_of(piece: Piece, lattice: Lattice) -> tuple[tuple[Sites, ...], tuple[Co
 @lru_cache(maxsize=256)
 def orientations_of(shape: Polyform, kind: AnyKind, lattice: Lattice) -> tuple[Sites, ...]:
     starts = _on_lattice(shape, kind, lattice)
-    return tuple(sorted({_image(lattice, m, sites) for m in lattice.kinds[kind] for sites in starts}))
+    return tuple(
+        sorted({_image(lattice, m, sites) for m in lattice.kinds[kind] for sites in starts})
+    )
 
 
 def _on_lattice(shape: Polyform, kind: AnyKind, lattice: Lattice) -> list[list[Site]]:

@@ -15,7 +15,14 @@ from polyenum._checks.pickles import PICKLE_VERSION, check_version
 from polyenum._lattices.regions import MOST_BOARD_CELLS
 from polyenum._lattices.symmetry import AnyKind
 from polyenum._shape import Pictured, Polyform
-from polyenum._tiling.coloring import NEUTRAL, CellColors, Coloring, GivenColors, colored_image, read_cell_colors
+from polyenum._tiling.coloring import (
+    NEUTRAL,
+    CellColors,
+    Coloring,
+    GivenColors,
+    colored_image,
+    read_cell_colors,
+)
 
 Copies = int | tuple[int, int | None] | None
 MOST_PIECES = 100_000

@@ -389,7 +389,12 @@ class Puzzle(Pictured):
     def _tiling(self, problem: Problem, numbers: Sequence[int]) -> Tiling:
         placements = self._laid(map(problem.layout.placements.__getitem__, numbers))
         tours = run_stoppably(Task(problem.tours, (numbers,))) if problem.check else None
-        return Tiling(self._layout.board, placements, tours or (), cell_colors=problem.layout.cell_colors(numbers))
+        return Tiling(
+            self._layout.board,
+            placements,
+            tours or (),
+            cell_colors=problem.layout.cell_colors(numbers),
+        )
 
     def _clues(self) -> Tiling:
         """The pieces that are already placed."""

@@ -38,7 +38,12 @@ class Symmetries:
     """
 
     def __init__(
-        self, layout: Layout, cover: Cover, moves: Group, keeps: Callable[[Array], bool], marks: Sequence[Mapping[int, str]] = (),
+        self,
+        layout: Layout,
+        cover: Cover,
+        moves: Group,
+        keeps: Callable[[Array], bool],
+        marks: Sequence[Mapping[int, str]] = (),
     ) -> None:
         self._layout, self._cover, self._keeps = layout, cover, keeps
         reserve(4 * len(layout.owners) * len(layout.sites) + 200 * len(layout.placements))

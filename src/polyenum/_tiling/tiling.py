@@ -139,7 +139,9 @@ class Tiling(Pictured):
         return restore, (*state, self.cell_colors) if self.cell_colors else state
 
 
-def restore(version: int, board: Board, placements: list[Any], tours: Any, cell_colors: Any = ()) -> Tiling:
+def restore(
+    version: int, board: Board, placements: list[Any], tours: Any, cell_colors: Any = ()
+) -> Tiling:
     """Stored pickles call this function by name, so it must stay here."""
     check_version(version)
     placed = tuple(Placement(*placement) for placement in placements)

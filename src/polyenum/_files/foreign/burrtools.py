@@ -165,7 +165,9 @@ class _File:
         codes: dict[int, int] = {}
         for number, color in enumerate(self.colors[:MOST_COLORS], 1):
             code = int.from_bytes(bytes(_number(color, name, 0) % 256 for name in CHANNELS))
-            codes[number] = next(c for step in range(256) if (c := code ^ step) not in codes.values())
+            codes[number] = next(
+                c for step in range(256) if (c := code ^ step) not in codes.values()
+            )
         return {number: f"#{code:06x}" for number, code in codes.items()}
 
     def cell_colors(self, index: int, *, pushed: bool) -> dict[Cell, str]:
@@ -249,7 +251,9 @@ def _problem(file: _File, number: int | None) -> Puzzle:
             Polyform._trusted(CUBE, shapes[index]),
             file.shapes[index].attributes.get("name"),
         )
-        pieces.append(Piece(shape, "one-sided", _copies(entry), name=name or None, cell_colors=colors[index]))
+        pieces.append(
+            Piece(shape, "one-sided", _copies(entry), name=name or None, cell_colors=colors[index])
+        )
         if pieces[-1].copies:
             if (identity := pieces[-1]._identity()) in seen:
                 raise ShapeError(
@@ -330,7 +334,11 @@ def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str, Iterable[str]]
     _check_family(board)
     rule = next((rule for rule in puzzle.rules if isinstance(rule, Colors)), Colors({}))
     others = set(puzzle.rules) - {rule}
-    extras = {"a torus": board.torus, "rules beside one of Colors": others, "placed pieces": layout.placed}
+    extras = {
+        "a torus": board.torus,
+        "rules beside one of Colors": others,
+        "placed pieces": layout.placed,
+    }
     for what, present in extras.items():
         if present:
             raise ValueError(f"an .xmpuzzle cannot hold {what}")
@@ -341,7 +349,11 @@ def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str, Iterable[str]]
     palette = {color: number for number, color in enumerate(names, 1)}
     shapes, counts = [], []
     for index, piece in enumerate(layout.pieces):
-        shapes.append(_shape_element(piece.shape, piece.name, _numbers(piece.shape.cells, piece.cell_colors, palette)))
+        shapes.append(
+            _shape_element(
+                piece.shape, piece.name, _numbers(piece.shape.cells, piece.cell_colors, palette)
+            )
+        )
         # Turning in space flips a piece on a flat board.
         lattice, kind = board._lattice, board._lattice.physical_kind.value
         if len(ways_of(piece._but(kind=kind), lattice)[0]) != len(layout.orientations[index]):
@@ -362,7 +374,11 @@ def _puzzle_elements(puzzle: Puzzle) -> tuple[Iterable[str], str, Iterable[str]]
         f'\n<problem state="0">\n<shapes>\n{"".join(counts)}</shapes>\n'
         f'<result id="{len(shapes)}"/>\n{_parent("bitmap", pairs)}\n</problem>\n'
     )
-    return [*shapes, _board_element(board, _numbers(board.cells, rule.cells, palette))], problem, names
+    return (
+        [*shapes, _board_element(board, _numbers(board.cells, rule.cells, palette))],
+        problem,
+        names,
+    )
 
 
 def _numbers(cells: Iterable[Cell], colors: CellColors, palette: Mapping[str, int]) -> list[int]:
