@@ -154,12 +154,17 @@ FLAT = pe.Puzzle(pe.Board.parse("?####/?####/..???"), [ELL, pe.Polyomino.parse("
     [
         FLAT,
         pe.Puzzle(
-            pe.Board([(5, 7), (6, 7), (5, 8), (6, 8), (7, 8)], optional=[(7, 7)]),
+            pe.Board([(5, 7), (6, 7), (7, 7), (5, 8), (6, 8)], optional=[(7, 8)]),
             [
                 ELL._but(cell_colors=zip(ELL.shape.cells, ["red", None, "blue"], strict=False)),
                 pe.Polyomino.parse("#"),
             ],
-            rules=[pe.Colors({(6, 7): "gold", (5, 8): "red"}, [("red", "gold"), ("tan", "red")])],
+            rules=[
+                pe.Colors(
+                    {(6, 7): "gold", (5, 8): "red"},
+                    [("red", "gold"), ("blue", "red"), ("tan", "red")],
+                )
+            ],
         ),
         pe.Puzzle(pe.Board.box(width=2, height=2, depth=2), pe.SOMA["A"], copies=2),
         pe.Puzzle(pe.Board.box(width=2, height=2, depth=2), pe.generate(2), copies=(1, 9)),

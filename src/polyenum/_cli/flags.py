@@ -219,6 +219,14 @@ def _add_puzzle_flags(group: _Flags) -> None:
     group.add_argument(
         "--placed", action="append", **cells, help="a piece already lies there; may be repeated"
     )
+    group.add_argument(
+        "--clue",
+        action="append",
+        type=values.cell_label,
+        default=[],
+        metavar="CELL=PIECE",
+        help="the piece of that name, letter or shape covers the cell; may be repeated",
+    )
     group.add_argument("--problem", type=int, metavar="N", help="of an .xmpuzzle file, from 1")
     _add_reading_flags(group)
     group.add_argument("--board-format", metavar="FORMAT", help="--input-format, for the board")

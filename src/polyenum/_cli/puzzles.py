@@ -65,7 +65,20 @@ def read_puzzle(arguments: Namespace) -> pe.Puzzle:
     for look, given in {"name": arguments.names, "color": arguments.colors}.items():
         if given is not None:
             pieces = _dressed(pieces, look, given)
-    return pe.Puzzle(board, pieces, rules=rules, placed=[*placed, *arguments.placed])
+    clues = [pe.Clue(cell, _meant(word, pieces, board, arguments)) for cell, word in arguments.clue]
+    return pe.Puzzle(board, pieces, rules=[*rules, *clues], placed=[*placed, *arguments.placed])
+
+
+def _meant(
+    word: str, pieces: Iterable[pe.Piece], board: pe.Board, arguments: Namespace
+) -> pe.Polyform | str:
+    """A clue's piece: a name, unless it is written as a shape and no piece is so called."""
+    if not reading.is_shape(word) or any(piece.name == word for piece in pieces):
+        return word
+    shapes = [*_shapes(word, board._lattice, pe.Kind.FREE, arguments)]
+    if len(shapes) != 1:
+        raise ValueError(f"a clue has one piece, and {word} holds {len(shapes)}")
+    return shapes[0]
 
 
 def is_from_files(arguments: Namespace) -> bool:
@@ -114,12 +127,7 @@ def _dressed(pieces: tuple[pe.Piece, ...], look: str, given: list[Any]) -> tuple
     if len(given) != len(pieces):
         raise ValueError(f"--{look}s has {len(given):,} for {_some(len(pieces), 'piece')}")
     return tuple(
-        pe.Piece(
-            piece.shape,
-            piece.kind,
-            piece.copies,
-            **piece._looks | {look: word or getattr(piece, look)},
-        )
+        piece._but(**{look: word or getattr(piece, look)})
         for piece, word in zip(pieces, given, strict=True)
     )
 

@@ -199,4 +199,5 @@ def record_of(tiling: pe.Tiling) -> dict[str, object]:
         {"shape": one_line(each.piece.shape), "cells": each.cells, **each.piece._looks}
         for each in tiling.placements
     ]
-    return {"placements": placements}
+    colors = {"cell_colors": tiling.cell_colors} if tiling.cell_colors else {}
+    return {"placements": placements, **colors}

@@ -17,8 +17,8 @@ from polyenum._caching import cached_property
 from polyenum._lattices import Lattice, Site
 from polyenum._lattices.symmetry import AnyKind, Kind, Matrix
 from polyenum._shape import Polyform
-from polyenum._tiling.exact.cover import Arrays, Cover, Option
 from polyenum._tiling.coloring import CellColors, Coloring, colored_image
+from polyenum._tiling.exact.cover import Arrays, Cover, Option
 from polyenum._tiling.exact.limits import paced, reserve
 from polyenum._tiling.piece import Piece
 from polyenum._validation import an_other
@@ -313,7 +313,7 @@ def _image(lattice: Lattice, move: Matrix, sites: Sequence[Site]) -> Sites:
 
 
 def ways_of(piece: Piece, lattice: Lattice) -> tuple[tuple[Sites, ...], tuple[Coloring, ...]]:
-    """A piece's orientations, of which some may differ only in colours, and their sites' colours."""
+    """A piece's orientations and the colours of their sites, in which alone some may differ."""
     if not (coloring := piece._coloring):
         plain = orientations_of(piece.shape, piece.kind, lattice)
         return plain, ((),) * len(plain)

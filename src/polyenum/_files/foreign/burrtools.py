@@ -161,7 +161,7 @@ class _File:
             raise ShapeError(f"{self.label(index)}: {error}") from None
 
     def palette(self) -> dict[int, str]:
-        """BurrTools tells colours apart by number, so one that repeats another is shifted a little."""
+        """BurrTools tells colours apart by number, so one that repeats another is nudged."""
         codes: dict[int, int] = {}
         for number, color in enumerate(self.colors[:MOST_COLORS], 1):
             code = int.from_bytes(bytes(_number(color, name, 0) % 256 for name in CHANNELS))

@@ -28,7 +28,7 @@ class Clue(Rule):
     Attributes:
         cell: A cell of the board.
         piece: A piece, whatever its copies; a shape, for any piece that can take it; or a piece's
-            name. In a puzzle's `rules`, a name has become the piece that bears it.
+            name, or if it has none its shape's. In a puzzle's `rules`, a name has become the piece that bears it.
 
     Examples:
         >>> import polyenum as pe
@@ -108,11 +108,14 @@ def named_by_clues(laid: Sequence[Placement], rules: Sequence[Rule]) -> tuple[Pl
 
 
 def _bearer(name: str, pieces: Sequence[Piece]) -> Piece:
+    """A piece with no name answers to the letter of its shape."""
+    called = [piece.name or getattr(piece.shape, "name", None) for piece in pieces]
     found = [piece for piece in pieces if piece.name == name]
+    found = found or [piece for piece, own in zip(pieces, called, strict=True) if own == name]
     if len({piece._identity() for piece in found}) > 1:
         raise ValueError(f"different pieces are called {name!r}, so a clue cannot name one")
     if not found:
-        names = [*dict.fromkeys(printable(piece.name) for piece in pieces if piece.name)]
+        names = [*dict.fromkeys(map(printable, filter(None, called)))]
         listed = ", ".join(names[:MOST_LISTED]) + ", ..." * (len(names) > MOST_LISTED)
         known = f"the names are {listed}" if names else "none has a name"
         raise ValueError(f"no piece is called {name!r}; {known}")
