@@ -28,7 +28,8 @@ class Clue(Rule):
     Attributes:
         cell: A cell of the board.
         piece: A piece, whatever its copies; a shape, for any piece that can take it; or a piece's
-            name, or if it has none its shape's. In a puzzle's `rules`, a name has become the piece that bears it.
+            name, or if it has none its shape's. In a puzzle's `rules`, a name has become the piece
+            that bears it.
 
     Examples:
         >>> import polyenum as pe
