@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import polyenum as pe
-from polyenum._lattices import FAMILIES, CellType
+from polyenum._lattices import FAMILIES
 from polyenum._rendering import write_picture
 from polyenum._rendering.contents import Contents
 from polyenum._rendering.options import Options
@@ -62,13 +62,29 @@ def test_a_clue_has_the_letter_and_colour_of_its_piece():
         pe.render(puzzle, "svg", cell_mm=10)
 
 
-@pytest.mark.parametrize(
-    "family", [f for f in FAMILIES if FAMILIES[f].cell_type is not CellType.STICK]
-)
+@pytest.mark.parametrize("family", FAMILIES)
 def test_a_clue_in_every_family(family):
     shape = pe.catalog(3, family=family)[-1]
     puzzle = pe.Puzzle(shape, {"Q": shape}, rules=[pe.Clue(shape.cells[1], "Q")])
     assert texts(puzzle, marks=True).count("Q") == 2
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_coloured_cells_show_on_the_board_the_piece_and_the_answer(family):
+    shape = pe.catalog(3, family=family)[-1]
+    piece = pe.Piece(shape, "fixed", cell_colors={shape.cells[0]: "red"})
+    colors = pe.Colors({shape.cells[0]: "blue"}, pairs={"red": "blue"})
+    puzzle = pe.Puzzle(shape, piece, rules=[colors])
+    assert [fills(puzzle).count(color) for color in ("#0000ff", "#ff0000")] == [1, 2]
+    assert texts(puzzle)[-1] == "red may lie on blue"
+    assert fills(piece).count("#ff0000") == fills(puzzle.solve()).count("#ff0000") == 1
+
+
+def test_a_cutter_engraves_the_names_of_colours():
+    piece = pe.Piece(DOMINO, cell_colors={(0, 0): "red"})
+    puzzle = pe.Puzzle(DOMINO, piece, rules=[pe.Colors({(1, 0): "blue"})])
+    assert texts(puzzle, cell_mm=10) == ["blue", "red"]
+    assert texts(puzzle.solve(), cell_mm=10) == ["red"]
 
 
 def test_pages_hold_the_pieces_at_the_scale_of_the_board():

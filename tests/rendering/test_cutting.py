@@ -92,6 +92,8 @@ def test_a_calendar_is_engraved_on_the_base():
 def test_a_puzzle_gives_its_tray_and_enough_pieces_for_any_tiling():
     board, pieces = pe.Board.parse("###/###"), [pe.Piece(parse("##"), copies=None), parse("###")]
     assert sizes(pe.Puzzle(board, pieces)) == [*sizes(board), *[(4, 60)] * 3, (4, 80)]
+    with pytest.raises(ValueError, match="save its board for the tray"):
+        cut(pe.Puzzle(pe.Board.rectangle(width=9, height=9), pe.generate(9), copies=None))
 
 
 @pytest.mark.parametrize("label", ["7", "A label of some length", "two\nlines"])

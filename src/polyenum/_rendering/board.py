@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 
+from polyenum._checks.colors import hex_color
 from polyenum._lattices import SQUARE, Site
 from polyenum._rendering.chart import Chart
 from polyenum._rendering.figure import boxed, path_of
@@ -51,7 +52,7 @@ def inlays(
     yield from painter.highlighted(map(where, subject.highlight))
     for site, piece in subject.clues.items():
         yield from painter.highlighted([where(site)], Look.of(piece).fill or EMPTY)
-    yield from painter.spots({where(site): color for site, color in subject.cell_colors.items()})
+    yield from painter.spots({where(site): hex_color(c) for site, c in subject.cell_colors.items()})
 
 
 def ink_over(subject: Subject, site: Site, fill: str) -> str:
@@ -59,7 +60,7 @@ def ink_over(subject: Subject, site: Site, fill: str) -> str:
     painter = painter_of(subject.lattice)
     clue = Look.of(subject.clues[site]).fill if site in subject.clues else None
     if (inlay := subject.cell_colors.get(site, clue)) and not painter.is_stroked:
-        return ink_on(inlay)
+        return ink_on(hex_color(inlay))
     return painter.ink_at(site, fill, subject.highlight)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from polyenum._lattices import Site
 from polyenum._rendering.names import Look
 from polyenum._tiling import Piece, Puzzle
-from polyenum._tiling.rules import Clue
+from polyenum._tiling.rules import Clue, Colors
 
 
 def clues_of(puzzle: Puzzle) -> dict[Site, Piece]:
@@ -23,10 +23,16 @@ def clues_of(puzzle: Puzzle) -> dict[Site, Piece]:
         piece = clue._shown(puzzle._layout, puzzle.pieces)
         if Look.of(piece).name is None:
             if (key := piece._identity()) not in numbered:
-                numbered[key] = Piece(piece.shape, piece.kind, name=next(spare), color=piece.color)
+                numbered[key] = piece._but(name=next(spare))
             piece = numbered[key]
         found[site_of(clue.cell)] = piece
     return found
+
+
+def crossed_colors(puzzle: Puzzle) -> list[tuple[str, str]]:
+    """The pairs of colours that need a key, as they do not just let each lie on itself."""
+    rules = (rule for rule in puzzle.rules if isinstance(rule, Colors))
+    return [pair for rule in rules if any(a != b for a, b in rule.pairs) for pair in rule.pairs]
 
 
 def pieces_left(puzzle: Puzzle) -> Iterator[tuple[Piece, int, int | None]]:

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyenum._board import Board
+from polyenum._checks.colors import hex_color
 from polyenum._properties.table import properties_of
 from polyenum._rendering.chart import Chart
-from polyenum._rendering.clues import pieces_left
+from polyenum._rendering.clues import crossed_colors, pieces_left
 from polyenum._rendering.cutting import parts_to_cut
 from polyenum._rendering.lettering import wording
 from polyenum._rendering.marks import Mark, mark_of
@@ -93,6 +94,10 @@ class Contents:
         entries = [Entry(*each, alphabet) for each in zip(things, labels, fills, strict=True)]
         if alphabet.letters:
             legend = _key(entries, alphabet, options)
+        if options.colored:
+            puzzles = (thing for thing in given if isinstance(thing, Puzzle))
+            pairs = sorted({pair for puzzle in puzzles for pair in crossed_colors(puzzle)})
+            legend += [(f"{own} may lie on {under}", hex_color(own)) for own, under in pairs]
         if not (options.colored or options.cuts):
             legend += [(line, None) for thing in things for line in _clues_in_words(thing)]
         else:
@@ -146,10 +151,15 @@ def _with_pieces(entry: Entry, options: Options, most_left: int) -> Entry:
         [subject] = subjects_of([piece], {})
         if options.cuts:
             fits = len(puzzle.board) // len(piece.shape)
+            copies = min(most or fits, fits)
+            cells += copies * len(piece.shape)
+            if cells > _MOST_CELLS_LEFT:
+                raise ValueError(
+                    f"a puzzle is cut with at most {_MOST_CELLS_LEFT:,} cells of pieces:"
+                    " save its board for the tray, and a tiling for the pieces"
+                )
             [subject] = parts_to_cut([subject])
-            left += [Entry(subject, "", "", entry.alphabet)] * min(most or fits, fits)
-            if len(left) > MOST_SHEET:
-                raise ValueError(_TOO_MANY)
+            left += [Entry(subject, "", "", entry.alphabet)] * copies
             continue
         cells += len(piece.shape)
         if len(left) == most_left or cells > _MOST_CELLS_LEFT:

@@ -49,6 +49,8 @@ def _sites(part: Polyform | Board) -> Sequence[Site]:
 
 
 def _taken_apart(whole: Subject) -> Iterator[Subject]:
+    asked = whole.cell_labels
+    whole = whole._replace(cell_labels={**whole.cell_colors, **asked})  # to be painted
     if isinstance(whole.given, Puzzle | Board):
         # What is drawn has a cell at each labelled gap, where a calendar shows its date.
         board = cells_of(whole.drawn)
@@ -58,10 +60,11 @@ def _taken_apart(whole: Subject) -> Iterator[Subject]:
     elif not isinstance(whole.drawn, Tiling):
         yield whole
     elif whole.drawn.board.torus:  # its seams cut through pieces
-        if whole.cell_labels:
+        if asked:
             raise ValueError("cell_labels cannot follow the pieces that are cut from a torus")
         for piece, _ in whole.drawn.placements:
-            yield Subject(piece.shape, piece.shape, Look.of(piece))
+            colors = {piece.shape._lattice.site_of(cell): c for cell, c in piece.cell_colors}
+            yield Subject(piece.shape, piece.shape, Look.of(piece), colors)
     else:
         for piece, cells in whole.drawn.placements:
             shape = Polyform(cells, piece.shape.family)

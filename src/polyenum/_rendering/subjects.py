@@ -17,6 +17,7 @@ from polyenum._shape import Polyform
 from polyenum._tiling import Piece, Puzzle, Tiling
 from polyenum._tiling.periodic import PlaneTiling
 from polyenum._tiling.piece import MOST_PIECES
+from polyenum._tiling.rules import Colors
 
 Thing = Polyform | Piece | Board | Tiling | Puzzle
 CellLabels = Mapping[Site, str]
@@ -136,7 +137,16 @@ def _with_windows(board: Board, labelled: Iterable[Site]) -> Board:
 
 def _subject(thing: Thing) -> Subject:
     if isinstance(thing, Piece):
-        return Subject(thing, thing.shape, Look.of(thing))
+        return _colored(Subject(thing, thing.shape, Look.of(thing)), thing.cell_colors)
     if isinstance(thing, Puzzle):
-        return Subject(thing, thing._clues(), clues=clues_of(thing))
-    return Subject(thing, patch_of(thing) if isinstance(thing, PlaneTiling) else thing)
+        colors = (each for rule in thing.rules if isinstance(rule, Colors) for each in rule.cells)
+        return _colored(Subject(thing, thing._clues(), clues=clues_of(thing)), colors)
+    if isinstance(thing, PlaneTiling):
+        return Subject(thing, patch_of(thing))
+    subject = Subject(thing, thing)
+    return _colored(subject, thing.cell_colors) if isinstance(thing, Tiling) else subject
+
+
+def _colored(subject: Subject, colors: Iterable[tuple[Any, str]]) -> Subject:
+    site_of = subject.lattice.site_of
+    return subject._replace(cell_colors={site_of(cell): color for cell, color in colors})
