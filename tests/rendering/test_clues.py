@@ -80,6 +80,12 @@ def test_coloured_cells_show_on_the_board_the_piece_and_the_answer(family):
     assert fills(piece).count("#ff0000") == fills(puzzle.solve()).count("#ff0000") == 1
 
 
+def test_a_text_file_refuses_to_lose_colours(tmp_path):
+    tiling = pe.Puzzle(DOMINO, pe.Piece(DOMINO, cell_colors={(0, 0): "red"})).solve()
+    with pytest.raises(ValueError, match="cannot hold the colours"):
+        pe.save(tiling, tmp_path / "answer.txt")
+
+
 def test_a_cutter_engraves_the_names_of_colours():
     piece = pe.Piece(DOMINO, cell_colors={(0, 0): "red"})
     puzzle = pe.Puzzle(DOMINO, piece, rules=[pe.Colors({(1, 0): "blue"})])

@@ -95,6 +95,8 @@ def save(
 def _text(thing: Board | Tiling | Puzzle, suffix: str) -> str:
     if suffix == ".json" and not isinstance(thing, Board):
         return to_json(thing)
+    if suffix == ".txt" and isinstance(thing, Tiling) and thing.cell_colors:
+        raise ValueError("text cannot hold the colours of cells: save the tiling as .json")
     if suffix == ".txt" and not isinstance(thing, Puzzle):
         return texts.board_txt(thing) if isinstance(thing, Board) else texts.tiling_txt(thing)
     what = "puzzle is saved as .json, .xmpuzzle"
