@@ -112,6 +112,12 @@ def test_a_printed_piece_has_twice_the_clearance_to_its_tray(family):
     assert_alike(piece.buffer(0.5, **MITRED), facing_up(tray, 5))
 
 
+def test_a_puzzle_is_printed_as_its_pieces_even_if_they_are_coloured():
+    domino = pe.Polyomino.parse("##")
+    puzzle = pe.Puzzle(domino, pe.Piece(domino, cell_colors={(0, 0): "red"}))
+    assert mesh_of(puzzle).volume == pytest.approx(2000)
+
+
 def test_a_box_is_open_at_the_top():
     mesh = mesh_of(pe.Board.box(width=5, height=4, depth=3), cell_mm=20, clearance_mm=0.5)
     assert mesh.extents.tolist() == [120, 100, 65]

@@ -20,7 +20,7 @@ def each_copy(things: Any, *, exactly: bool = True) -> Iterator[tuple[Any, Any]]
     for name, thing in named:
         if not isinstance(thing, Piece):
             yield name, thing
-        elif thing.cell_colors:
+        elif exactly and thing.cell_colors:
             raise ValueError("a list of shapes cannot hold the colours of cells; save a puzzle")
         elif exactly and thing._range[0] != thing._range[1]:
             raise ValueError("a list of shapes needs a fixed number of copies; save a puzzle")
