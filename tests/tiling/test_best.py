@@ -2,12 +2,14 @@
 
 import itertools
 import random
+from unittest import mock
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import polyenum as pe
+from polyenum._tiling import best
 from polyenum._tiling.exact import solving
 
 import family_oracle
@@ -58,9 +60,17 @@ def random_board(rng, family):
 def check(puzzle, scores, seed):
     """`scores` has the area and the number of pieces of every tiling."""
     fullest = min(scores, key=lambda score: (-score[0], score[1]), default=None)
-    for options in {}, {"seed": seed, "timeout": 1e6}:
-        asked = [{"maximize": "cells"}, {"minimize": "pieces"}]
-        found = [puzzle.solve(**ask, **options, workers=1) for ask in (*asked, asked[0] | asked[1])]
+    asked = [{"maximize": "cells"}, {"minimize": "pieces"}]
+    asked.append(asked[0] | asked[1])
+    # If every search is large, the frontier search has the first turn.
+    large, other = seed % 2 * solving.LARGE, {"seed": seed, "timeout": 1e6}
+    for options, limit, rounds in ({}, solving.LARGE, seed % 3 // 2), (other, large, 0):
+        with (
+            mock.patch.object(solving, "LARGE", limit),
+            mock.patch.object(best, "PLAIN_ROUNDS", rounds),
+            mock.patch.object(best, "_is_tighter", return_value=seed % 5 < 4),
+        ):
+            found = [puzzle.solve(**ask, **options, workers=1) for ask in asked]
         if not scores:
             assert found == [None] * 3
             continue
@@ -108,13 +118,23 @@ def test_agrees_with_the_listing_on_tori_and_with_other_rules(seed, torus):
     assert set(check(puzzle, {(area(t), len(t.placements)) for t in tilings}, seed)) <= tilings
 
 
-def test_fewest_pieces_with_a_tour():
-    rule = pe.Tour()
-    puzzle = pe.Puzzle(board(4, 2), [*pe.generate(2), *pe.generate(3)], copies=None, rules=[rule])
-    tilings = set(puzzle.solutions())
-    found = puzzle.solve(minimize="pieces")
-    assert found in tilings
-    assert len(found.placements) == min(len(each.placements) for each in tilings)
+@pytest.mark.parametrize(
+    ("family", "size", "rule"),
+    [
+        ("polyomino", (4, 2), pe.Tour()),
+        ("polyomino", (3, 3), pe.Tour()),
+        ("polystick", (3, 2), pe.Chain()),
+        ("polystick", (3, 2), pe.Degree((0, 2))),
+        ("polystick", (3, 2), pe.NoCrossing()),
+    ],
+)
+def test_agrees_with_the_listing_under_rules_of_routes(family, size, rule):
+    pieces = [*pe.generate(1, family=family), *pe.generate(2, family=family)]
+    region = board(*size, family=family, optional=True)
+    puzzle = pe.Puzzle(region, pieces, copies=None, rules=[rule])
+    tilings = set(puzzle.solutions(workers=1))
+    assert tilings
+    assert set(check(puzzle, {(area(t), len(t.placements)) for t in tilings}, 0)) <= tilings
 
 
 @pytest.mark.parametrize(("side", "fewest"), [(2, 4), (3, 6), (5, 8), (7, 9), (11, 11)])

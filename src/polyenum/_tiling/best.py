@@ -22,6 +22,7 @@ from polyenum._tiling.rules.apart import Apart
 
 CLIMB_EVERY = 4  # rounds of the proof to one of the climb, once that has had its first rounds
 FIRST_CLIMBS = 2
+PLAIN_ROUNDS = 1  # for a goal, before the cliques of `Apart` take over
 LEAP_ROUNDS = 2  # for a goal that skips others, before a nearer one is tried
 
 
@@ -36,14 +37,18 @@ class Optimizer:
         """Only a search that may be cut short gains by a climb."""
         problem, layout = self._problem, self._problem.layout
         with bounded(self._runner):
-            if problem.objection or not (areas := explain.areas(layout)):
+            if problem.objection:
                 return
-            if _spacing(problem):  # on a roomy board all pieces fit at once, with less to set up
-                roomy = self._race(problem.cover.with_gaps(len(layout.sites) - areas[0]))
-                if found := roomy.find(self._runner.quiet(), 1):
+            areas = explain.areas(layout)
+            # On a roomy or a small board, the cells settle it before cliques could be set up.
+            while areas and _spacing(problem):
+                brief = self._race(problem.cover.with_gaps(len(layout.sites) - areas[0]))
+                if found := brief.find(self._runner.quiet(), PLAIN_ROUNDS):
                     self.best = found.placements
                     return
-                del roomy
+                if not brief.finished:
+                    break
+                del areas[0]
             goals, filling = [-area for area in areas], _filling(problem)
             self._reach(goals, lambda g: self._race(filling(-g)), lambda p: -self._area(p), climbs)
 
@@ -167,7 +172,7 @@ class _Spaced:
     """
 
     def __init__(self, problem: Problem, cover: Cover) -> None:
-        layout, self._cover = problem.layout, cover
+        layout, self._plain, self._cover = problem.layout, problem.cover, cover
         self._options: list[tuple[Option, int, int]] = []  # each with its items and its cells
         rates: dict[int, Fraction] = {}
         kinds = set()
@@ -192,6 +197,8 @@ class _Spaced:
         cover, (per_cell, unit) = self._cover, rate.as_integer_ratio()
         if (budget := int(unit * (cover.swept - needed))) < 0:
             return Cover([(1, 1)], swept=1)
+        if not _is_tighter(budget // unit, gaps := self._plain.swept - area):
+            return self._plain.with_gaps(gaps)
         covered, waste = len(cover.bounds), len(cover.bounds) + 1
         options = []
         for option, items, size in paced(self._options):
@@ -204,6 +211,11 @@ class _Spaced:
         bounds = [(1, 1)] * cover.swept + cover.bounds[cover.swept :]
         bounds += [(area, max(area, most)), (0, budget)]
         return Cover(bounds, [], cover.loops, cover.swept).with_options(options)
+
+
+def _is_tighter(unused_cliques: int, empty_cells: int) -> bool:
+    """A search is the longer the more gaps it may place. In a small box, cells leave fewer."""
+    return unused_cliques < empty_cells
 
 
 def _numbers_of_pieces(problem: Problem, area: int, room: int) -> range:
