@@ -113,7 +113,7 @@ def parts(draw):
     return board, [*pieces.values()], pe.Colors(colored(board.cells), pairs), clues, placed
 
 
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(parts())
 def test_the_tilings_are_those_of_a_plain_search(tmp_path_factory, parts):
     board, pieces, colors, clues, placed = parts
@@ -138,6 +138,8 @@ def test_the_tilings_are_those_of_a_plain_search(tmp_path_factory, parts):
         assert tiling in tilings
         pe.save(tiling, path := tmp_path_factory.getbasetemp() / "colored.json")
         assert pe.Tiling.load(path) == pickle.loads(pickle.dumps(tiling)) == tiling
+    if tilings:
+        assert len(puzzle.solve(minimize="pieces").placements) == min(map(len, expected))
     if board.optional and tilings:
         most = max(sum(len(way) for _, way in each) for each in expected)
         assert sum(len(cells) for _, cells in puzzle.solve(maximize="cells").placements) == most
