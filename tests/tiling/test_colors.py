@@ -318,3 +318,9 @@ def test_a_checkpoint_serves_no_other_colours_or_clues():
 def test_a_list_of_shapes_refuses_coloured_pieces(tmp_path, suffix):
     with pytest.raises(ValueError, match="cannot hold the colours"):
         pe.save([HALF_RED], tmp_path / f"a{suffix}")
+
+
+def test_a_large_piece_lies_wherever_it_fits():
+    piece = pe.Piece(pe.Polyomino.parse("/".join(["#####"] * 5)), cell_colors={(0, 0): "red"})
+    board = pe.Board.rectangle(width=7, height=6, optional=True) - [(1, 5)]
+    assert pe.Puzzle(board, piece).count() == 4 * (3 + 1)  # turns, and places in the two rows

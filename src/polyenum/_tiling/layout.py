@@ -27,6 +27,7 @@ Sites = tuple[Site, ...]
 Placed = tuple[int, tuple[int, ...]]  # the numbers of a piece and of its cells
 MOST_WORK = 50_000_000  # board cells times the cells of all orientations of all pieces
 BATCH = 1 << 16  # sites looked up at once
+PROBED = 6  # cells of a large piece that are tried first, as they rule out most places
 # About the bytes that Python takes for a placement or an option, and for each cell of it.
 BYTES_EACH, BYTES_A_CELL = 300, 50
 
@@ -145,6 +146,10 @@ class Layout:
             steps = shapes - shapes[:, :1]
             for start in paced(range(0, count, step), 1):
                 rows, columns = np.divmod(np.arange(start, min(start + step, count)), len(anchors))
+                if (stride := shapes.shape[1] // PROBED) > 2:
+                    probed = self.numbers(steps[rows, ::stride] + sites[anchors[columns], None])
+                    hopeful = probed.min(axis=1) >= 0
+                    rows, columns = rows[hopeful], columns[hopeful]
                 cells = np.sort(self.numbers(steps[rows] + sites[anchors[columns], None]), axis=1)
                 # On a torus a piece may wrap round onto itself.
                 fits = (cells[:, 0] >= 0) & (cells[:, 1:] != cells[:, :-1]).all(axis=1)
