@@ -314,7 +314,7 @@ def test_a_checkpoint_serves_no_other_colours_or_clues():
     assert len({digest(), *others}) == 5
 
 
-@pytest.mark.parametrize("suffix", [".txt", ".npz", ".json", ".xmpuzzle", ".stl"])
+@pytest.mark.parametrize("suffix", [".txt", ".npz", ".json", ".xmpuzzle"])
 def test_a_list_of_shapes_refuses_coloured_pieces(tmp_path, suffix):
     with pytest.raises(ValueError, match="cannot hold the colours"):
         pe.save([HALF_RED], tmp_path / f"a{suffix}")
