@@ -200,7 +200,7 @@ def test_bad_input(make, error):
 
 def test_a_puzzle_too_large_to_lay_out_is_refused():
     with pytest.raises(ValueError, match="too large"):
-        pe.Puzzle(pe.Board.rectangle(width=300, height=300), pe.generate(7))
+        pe.Puzzle(pe.Board.rectangle(width=500, height=500), pe.generate(5))
 
 
 @pytest.mark.parametrize("kind", [None, "one-sided", "free"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -25,6 +26,11 @@ def of_areas(layout: Layout) -> Objection | None:
     """What can be told without a list of the placements."""
     sentence = _too_many_placed(layout) or _areas(layout)
     return Objection(sentence) if sentence else None
+
+
+def of_orientations(layout: Layout) -> Objection | None:
+    """The same, with the colourings. It suits a puzzle whose placements would take long to list."""
+    return of_areas(layout) or next(map(Objection, _colourings(layout, anywhere=True)), None)
 
 
 def objection(layout: Layout) -> Objection | None:
@@ -132,13 +138,21 @@ def _parities(lattice: Lattice) -> Iterator[tuple[str, str, Callable[[Site], int
         yield *chessboard, lambda site: 1 - 2 * (sum(site) % 2)
 
 
-def _colourings(layout: Layout) -> Iterator[str]:
-    """The values of the cells that the pieces cover must add up to what the board has."""
+def _colourings(layout: Layout, anywhere: bool = False) -> Iterator[str]:
+    """The values of the cells that the pieces cover must add up to what the board has.
+
+    With `anywhere`, every orientation is taken to fit on every colour.
+    """
     for cause, counted, value in _parities(layout.lattice):
         values = [value(site) for site in layout.sites]
         sums: list[set[int]] = [set() for _ in layout.pieces]
-        for piece, cells in paced(layout.placements):
-            sums[piece].add(sum(map(values.__getitem__, cells)))
+        if anywhere:
+            for own, forms in zip(sums, paced(layout.orientations), strict=True):
+                for sites, shift in itertools.product(forms, (0, 1)):
+                    own.add(sum(value((x + shift, y, z, cls)) for x, y, z, cls in sites))
+        else:
+            for piece, cells in paced(layout.placements):
+                sums[piece].add(sum(map(values.__getitem__, cells)))
         spare = [value(site) for site in layout.optional]
         least = sum(values) - sum(v for v in spare if v > 0)
         most = sum(values) - sum(v for v in spare if v < 0)

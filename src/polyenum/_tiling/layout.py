@@ -26,6 +26,7 @@ from polyenum._validation import an_other
 Sites = tuple[Site, ...]
 Placed = tuple[int, tuple[int, ...]]  # the numbers of a piece and of its cells
 MOST_WORK = 50_000_000  # board cells times the cells of all orientations of all pieces
+MOST_HELD = 2_000_000  # cells of all orientations, if the placements are too many to list
 BATCH = 1 << 16  # sites looked up at once
 PROBED = 6  # cells of a large piece that are tried first, as they rule out most places
 # About the bytes that Python takes for a placement or an option, and for each cell of it.
@@ -59,7 +60,7 @@ class Layout:
         self.orientations: list[list[Sites]] = []
         self.site_colors: list[Coloring] = []  # of each orientation, all numbered in one run
         self.is_colored = any(piece.cell_colors for piece in pieces)
-        work = 0
+        self.work, held = 0, 0  # of listing the placements, and the orientations' cells
         for piece in self.pieces:
             least, most = (0, piece._range[1]) if spares else piece._range
             fits = max(least, len(board) // len(piece.shape))
@@ -67,8 +68,10 @@ class Layout:
             ways, colors = ways_of(piece, self.lattice)
             self.orientations.append(list(ways))
             self.site_colors += colors
-            work += len(board) * len(piece.shape) * len(self.orientations[-1])
-            check_work(work)
+            held += len(piece.shape) * len(self.orientations[-1])
+            self.work = len(board) * held
+            if held > MOST_HELD:
+                check_work(self.work)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Layout, (self.board, self.pieces, self.lying, self.loose)
@@ -205,6 +208,7 @@ class Layout:
 
     @cached_property
     def _plain(self) -> list[Placed]:
+        check_work(self.work)
         taken = set().union(*self.placed)
         starting: list[list[Placed]] = [[] for _ in self.sites]
         for _, placements in self.laid(self.array):
@@ -305,8 +309,8 @@ def _bytes(placements: Sequence[Placed]) -> int:
 def check_work(work: int) -> None:
     if work > MOST_WORK:
         raise ValueError(
-            "the puzzle is too large: the board's cells times the cells of all the pieces'"
-            f" orientations may be at most {MOST_WORK:,}"
+            "the puzzle is too large to list its placements: the board's cells times the cells"
+            f" of all the pieces' orientations may be at most {MOST_WORK:,}"
         )
 
 

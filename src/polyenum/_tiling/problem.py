@@ -16,13 +16,14 @@ from polyenum._lattices.symmetry import AnyKind, Kind
 from polyenum._running import Control, Runner, Task, new_control
 from polyenum._running.kinds import Digested, digest
 from polyenum._tiling import explain
+from polyenum._tiling.beam import search as beam
 from polyenum._tiling.exact import classes, counting, solving
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.exact.limits import bounded, reserve
 from polyenum._tiling.exact.search import Check
 from polyenum._tiling.exact.solving import Forms, Placements, Race
 from polyenum._tiling.explain import Objection
-from polyenum._tiling.layout import BYTES_EACH, Layout
+from polyenum._tiling.layout import BYTES_EACH, MOST_WORK, Layout, Placed
 from polyenum._tiling.rules.base import Rule, Tours
 from polyenum._tiling.symmetry import MOST_IMAGES, Symmetries
 
@@ -31,6 +32,8 @@ MOST_SUPPLIES = 10_000  # ways for the limited pieces to be partly used, in a sw
 MANY_TILINGS = 100_000  # as a limit: more than are worth visiting if a sweep can count them
 SMALL = 4_000  # cells times orientations, in a puzzle that is worth a glance
 BRIEF_ROUNDS = 3  # of a race, which `explain` spends
+BRIEF_STEPS = 200_000_000  # and of a beam search
+LEAD = 100  # steps of a beam search for each unit of the work of listing: less than that costs
 
 
 class _Check(Digested):
@@ -71,7 +74,13 @@ class Problem:
         return digest(board, pieces, sorted(layout.placed), repr(self.rules), *colors)
 
     @cached_property
+    def _early_objection(self) -> Objection | None:
+        return explain.of_orientations(self.layout)
+
+    @cached_property
     def objection(self) -> Objection | None:
+        if self.layout.work > MOST_WORK:
+            return self._early_objection
         sentences = (rule._objection(self.layout, self.rules) for rule in self.rules)
         of_rules = map(Objection, filter(None, sentences))
         return explain.objection(self.layout) or next(of_rules, None)
@@ -208,9 +217,35 @@ class Problem:
         self._solvable = found is not None
         return found.placements if found else None
 
+    @cached_property
+    def suits_beam(self) -> bool:
+        return not self.rules and beam.suits(self.layout)
+
+    def solve_large(self, seed: int | None, runner: Runner) -> list[Placed] | None:
+        """A beam search has a lead, and then takes turns with the rest, if they can be set up."""
+        layout, search = self.layout, beam.BeamSearch(self.layout, seed)
+        if self._early_objection:
+            return None
+        if not search.run_alone(runner, LEAD * layout.work if layout.work <= MOST_WORK else None):
+            with bounded(runner):
+                if self.objection:
+                    return None
+                race = Race(self._forms(self.for_finding, seed is None), seed)
+                if won := race.find(runner, guest=search.turn):
+                    self._solvable = True
+                    return [layout.placements[number] for number in won.placements]
+        self._solvable = search.tiling is not None
+        return search.tiling
+
     def is_solvable(self) -> bool | None:
         """None if a brief search cannot tell."""
-        if self._solvable is None and not self.objection:
+        if self._solvable is None and self.suits_beam and not self._early_objection:
+            search = beam.BeamSearch(self.layout, None)
+            if search.run_alone(Runner(1, progress=False), BRIEF_STEPS):
+                self._solvable = search.tiling is not None
+        if self._solvable:
+            return True
+        if self._solvable is None and not self.objection and self.layout.work <= MOST_WORK:
             race = Race(self._forms(self.for_finding))
             found = race.find(Runner(1, progress=False), BRIEF_ROUNDS)
             self._solvable = True if found is not None else False if race.finished else None

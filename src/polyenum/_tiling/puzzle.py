@@ -24,7 +24,7 @@ from polyenum._tiling import explain
 from polyenum._tiling.best import Optimizer
 from polyenum._tiling.exact.cover import Cover
 from polyenum._tiling.explain import Objection
-from polyenum._tiling.layout import Layout, Sites, check_work, pooled, pools
+from polyenum._tiling.layout import MOST_WORK, Layout, Sites, check_work, pooled, pools
 from polyenum._tiling.piece import Copies, Piece, handed_out, read_copies, resolved
 from polyenum._tiling.problem import Problem
 from polyenum._tiling.rules.base import Rule
@@ -94,13 +94,15 @@ class Puzzle(Pictured):
         self._layout = layout = Layout(
             board, pooled(pieces, board._lattice), _read_placed(board, placed)
         )
+        self._problem = Problem(layout, self._rules)
+        if layout.work > MOST_WORK and not self._problem.suits_beam:
+            check_work(layout.work)
         for cells, fitting in layout.fitting_placed.items():
             if not fitting:
                 raise ValueError(
                     f"none of the pieces can lie on the placed cells {[*self._cells(cells)]};"
                     " a placed piece must be among the puzzle's"
                 )
-        self._problem = Problem(layout, self._rules)
         for rule in rules:
             rule._constrain(layout, Cover())  # one that cannot apply says so now
         self._written: dict[tuple[int, ...], tuple[Cell, ...]] = {}  # cells that tilings have used
@@ -279,6 +281,9 @@ class Puzzle(Pictured):
         seed = None if seed is None else whole_number("seed", seed, 0)
         runner, problem = Runner(workers, progress, timeout=timeout), self._problem
         if maximize is None and minimize is None:
+            if problem.suits_beam:
+                laid = problem.solve_large(seed, runner)
+                return None if laid is None else Tiling(self.board, self._laid(laid))
             found = problem.solve(seed, runner)
             return None if found is None else self._tiling(problem, found)
         for name, value, word in ("maximize", maximize, "cells"), ("minimize", minimize, "pieces"):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Generator, Iterator
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from polyenum._kernels.constants import MEMORY, STOP
 from polyenum._kernels.cover import _cover
@@ -162,12 +162,17 @@ class Race:
             yield number, turns
 
     def find(
-        self, runner: Runner, most_rounds: int | None = None, restarts: bool = True
+        self,
+        runner: Runner,
+        most_rounds: int | None = None,
+        restarts: bool = True,
+        guest: Callable[[int], Task[Any]] | None = None,
     ) -> Winner | None:
         """One solution, or None if there is none or the rounds are over.
 
         An early bad choice can hold a search for ages, so shuffled searches are restarted on
-        Luby's schedule beside the others.
+        Luby's schedule beside the others. A `guest` is another method: it makes a task of a turn's
+        nodes, which ends the race if its result is true.
         """
         whole, check = self._forms.whole, self._forms.check
 
@@ -184,9 +189,12 @@ class Race:
                     turns += [(_Racer(Backtracker(whole, seed=seed)), nodes) for seed in seeds]
                 brief = not (number or check)
                 tasks = [_task(r.search, attempt, r, nodes, brief=brief) for r, nodes in turns]
+                if guest and number:
+                    tasks.append(guest(self._unit * _luby(number)))
                 yield tasks, self._steady.search.share_done
 
-        return next(filter(None, runner.rounds(rounds())), None)
+        won = next(filter(None, runner.rounds(rounds())), None)
+        return won if isinstance(won, Winner) else None
 
     def count(self, most: int, runner: Runner) -> int:
         """The weight of the solutions, or `most` if that is less. All forms must have the same."""

@@ -1,0 +1,1 @@
+"""One tiling by many different pieces, found by a beam search."""

@@ -1,0 +1,1 @@
+"""One tiling by many different pieces, found without listing their placements."""
