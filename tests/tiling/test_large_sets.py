@@ -90,8 +90,11 @@ def test_whole_sets_of_each_family(make):
 
 def test_placed_pieces_stay():
     placed = [tuple((x, 0) for x in range(7)), (*((x, 12) for x in range(9, 15)), (9, 13))]
-    puzzle = pe.Puzzle(rectangles(19, 40, holes=[(4, 5), (14, 5), (4, 34), (14, 34)]),
-                       pe.generate(7), placed=placed)
+    puzzle = pe.Puzzle(
+        rectangles(19, 40, holes=[(4, 5), (14, 5), (4, 34), (14, 34)]),
+        pe.generate(7),
+        placed=placed,
+    )
     tiling = puzzle.solve()
     check(puzzle, tiling)
     assert {frozenset(cells) for cells in placed} <= {frozenset(p.cells) for p in tiling.placements}

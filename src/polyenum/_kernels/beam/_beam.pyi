@@ -2,11 +2,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 MOST_CELLS: int
 MOST_POCKET: int
 OFF_BOARD: int
 
+@disjoint_base
 class Beam:
     work: int
     is_over: bool

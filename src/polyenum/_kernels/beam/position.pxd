@@ -1,9 +1,9 @@
 # A partly filled board with the pieces that are left, and how promising it is.
 #
 # Cells are numbers on a padded grid, whose lowest bits are the class, so a step between two cells
-# is one difference wherever they lie. A *way* is an orientation with one of its cells as the anchor.
-# The ways of each class of anchor form a trie, nearest cells first, so one blocked cell rules out
-# all the ways through it. No placement is ever listed.
+# is one difference wherever they lie. A *way* is an orientation with one of its cells as the
+# anchor. The ways of each class of anchor form a trie, nearest cells first, so one blocked cell
+# rules out all the ways through it. No placement is ever listed.
 #
 # Invariant: `lift` undoes `lay` exactly, and every field depends on the position alone, not on the
 # order in which its pieces were laid.

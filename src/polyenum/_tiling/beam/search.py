@@ -78,7 +78,8 @@ class BeamSearch:
     def run_alone(self, runner: Runner, steps: int | None) -> bool:
         """Whether it comes to an answer within about so many steps."""
         task = Task(self._run, (ENDLESS if steps is None else steps,), memory=MEMORY)
-        return any(runner.rounds([([task], 0.0)]))
+        (answered,) = runner.gather([task])
+        return answered
 
     def turn(self, nodes: int) -> Task[bool]:
         """Its task in a round of a race."""

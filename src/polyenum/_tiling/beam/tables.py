@@ -50,7 +50,8 @@ class Grid:
     def colours(self, sites: NDArray[np.int64]) -> NDArray[np.int64]:
         """A chessboard, or the like by class, and stripes along two axes."""
         x, y, z, cls = np.moveaxis(sites, -1, 0)
-        return 1 - 2 * (np.stack([cls if self.classes > 1 else x + y + z, x, y], axis=-1) & 1)
+        parities = np.stack([cls if self.classes > 1 else x + y + z, x, y], axis=-1) & 1
+        return np.where(parities, -1, 1)
 
 
 class Tables:
