@@ -5,12 +5,13 @@ from collections import Counter
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tiling_oracle import Plain, form, piece_name, plain
 
 import polyenum as pe
 from polyenum._running import Runner
 from polyenum._tiling import explain
 from polyenum._tiling.beam.search import BeamSearch
+
+from tiling_oracle import Plain, form, piece_name, plain
 
 
 def rectangles(width, height, copies=1, holes=()):

@@ -1,14 +1,13 @@
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import disjoint_base
 
 MOST_CELLS: int
 MOST_POCKET: int
 OFF_BOARD: int
 
-@disjoint_base
+@final
 class Beam:
     work: int
     is_over: bool
