@@ -4,12 +4,13 @@ import io
 import math
 
 import pytest
-from corona_oracle import check_coronas
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FORMATS
 
 import polyenum as pe
+
+from corona_oracle import check_coronas
+from support import FORMATS
 
 # A cell of each grid and then all its neighbours, as the peer's headers give them.
 STARS = {
