@@ -221,7 +221,7 @@ JOBS = {
     "oldest": lambda *arguments: Environment("test", oldest=True).run(*PYTEST, *arguments),
     "lint": lint,
     "docs": lambda *arguments: Environment("docs").run("mkdocs", "build", "--strict", *arguments),
-    "bench": lambda *arguments: Environment().run("benchmarks.report", *arguments),
+    "bench": lambda *arguments: Environment("dask").run("benchmarks.report", *arguments),
     "asv": lambda *arguments: Environment("bench").run("asv", *arguments),
     "prepare": prepare,
 }
