@@ -253,12 +253,22 @@ def test_importing_loads_nothing_heavier_than_numpy():
     script = """
         import sys, numpy
         before = set(sys.modules)
-        import polyenum
+        from polyenum import *
         loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
         print(*loaded - sys.stdlib_module_names)
     """
     loaded = {name for name in run_python(script).stdout.split() if "cython" not in name}
     assert loaded - {"numpy"} == {"polyenum"}
+
+
+def test_files_pictures_and_studies_load_on_first_use():
+    script = """
+        import sys, polyenum as pe
+        layers = {"polyenum._files", "polyenum._rendering", "polyenum._studies"}
+        print(len(layers & set(sys.modules)), set(pe.__all__) <= set(dir(pe)), hasattr(pe, "lode"))
+        print(pe.load.__name__, pe.render.__name__, pe.coronas.__name__)
+    """
+    assert run_python(script).stdout == "0 True False\nload render coronas\n"
 
 
 def test_a_bar_leaves_the_start_method_open():
