@@ -47,6 +47,7 @@ def test_a_small_puzzle_starts_no_thread_and_asks_the_system_nothing(monkeypatch
     )
     assert len(puzzle.solve().placements) == 3
     assert (puzzle.count(), puzzle.count(distinct=True, limit=2)) == (4, 1)
+    assert pe.Puzzle(pe.Board.rectangle(width=3, height=2), pe.generate(3), copies=None).solve()
 
 
 def test_a_small_puzzle_keeps_its_options(tmp_path, capsys):

@@ -75,10 +75,14 @@ class Runner:
         """Whether brief work may be done on the calling thread, as no option asks for more."""
         return not (self.executor or self.checkpoint or self.max_memory or self.progress)
 
+    def _is_trifle(self, tasks: Sequence[Task[Result]]) -> bool:
+        """Whether the job is over before threads could be counted and started."""
+        return len(tasks) == 1 and tasks[0].brief and self.is_plain
+
     def gather(self, tasks: Sequence[Task[Result]]) -> list[Result]:
         """The results of the tasks, in their order. Those that end `Unfinished` go on in stages."""
         self.check_time()
-        if len(tasks) == 1 and tasks[0].brief and self.is_plain:
+        if self._is_trifle(tasks):
             return [tasks[0](new_control())]
         checkpoint, scratch = self.checkpoint, Scratch(self.scratch) if self.scratch else None
         session = Session(self.workers, self.executor, self.max_memory, scratch)
@@ -145,7 +149,10 @@ class Runner:
     def stream(self, tasks: Iterable[Task[Result]], weight: float) -> Generator[Result, None, None]:
         """The results of short tasks, lazily and in their order. `weight` is about their total."""
         tasks = iter(tasks)
-        done = 0.0
+        if self._is_trifle(first := list(itertools.islice(tasks, 2))):
+            yield first[0](new_control())
+            return
+        tasks, done = itertools.chain(first, tasks), 0.0
         with self.bar(weight) as bar:
             while window := list(itertools.islice(tasks, WINDOW * self.workers)):
                 results: dict[int, Result] = {}
