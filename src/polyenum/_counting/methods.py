@@ -55,10 +55,14 @@ def _cost_of_terms(
     cost: Callable[[Lattice, Group, range, Statistics], float],
     query: CountQuery,
     orders: range,
-    _enough: float,
+    enough: float,
 ) -> float:
-    terms = itertools.product(burnside.groups_in(query.weights), burnside.parts(query))
-    return sum(cost(query.lattice, group, orders, part) for group, part in terms)
+    """The costliest groups come first, which often saves sizing the rest."""
+    total = 0.0
+    for group, part in itertools.product(burnside.groups_in(query.weights), burnside.parts(query)):
+        if total < enough:
+            total += cost(query.lattice, group, orders, part)
+    return total
 
 
 def _cost_of_visiting(query: CountQuery, orders: range, enough: float) -> float:

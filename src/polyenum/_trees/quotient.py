@@ -120,7 +120,8 @@ def alike_placements(lattice: Lattice, group: Group) -> dict[int, int]:
     linear, shifts = _affine(lattice, normalizer(group, lattice.group))
     numbers, found = _placed(lattice, group)[1], {}
     for number, (centre, _) in enumerate(placements(lattice, group)):
-        images = np.unique((linear @ centre + shifts) % FINE, axis=0)
+        images = (linear @ centre + shifts) % FINE
+        images = images[np.unique(_numbered(images), return_index=True)[1]]
         alike = {numbers[row.tobytes()] for row in _shifts(*own, images) // FINE}
         if number == min(alike):
             found[number] = len(alike)
@@ -177,7 +178,8 @@ class _Region:
         self._codes, first = np.unique(reached @ self._digits, return_index=True)
         self.sites = reached[first]
         self.images = self.find(self._images(self.sites))
-        self.is_start = np.isin(self._codes, self._images(starts) @ self._digits)
+        self.is_start = np.zeros(len(self.sites), bool)
+        self.is_start[self.find(self._images(starts))] = True
         self.along, across = self._split(self.sites)
         self.distance = _squared(lattice, across)
         # One number for a cell's offset from the axis and its class, which no slide changes.
@@ -223,7 +225,8 @@ class _Region:
                 waiting[cost + size].append(new[sizes == size])
             sites = np.concatenate([starts[:0], *waiting[cost + 1]])
             own, first = np.unique(sites @ self._digits, return_index=True)
-            fresh = ~np.isin(own, np.concatenate(codes[-2 * max(len(self.moves), least_size) :]))
+            recent = np.concatenate(codes[-2 * max(len(self.moves), least_size) :])
+            fresh = ~np.isin(own, recent, assume_unique=True)
             codes.append(own[fresh])
             found.append(sites[first[fresh]])
             new = self.around(found[-1]).reshape(-1, starts.shape[1])
