@@ -25,14 +25,11 @@ if _typing.TYPE_CHECKING:
     from polyenum._files.loading import load
     from polyenum._files.saving import save
     from polyenum._rendering import plot, render
-    from polyenum._studies import (
-        common_multiple,
-        coronas,
-        heesch_number,
-        rectangles,
-        superforms,
-        tile_plane,
-    )
+    from polyenum._studies.heesch import coronas, heesch_number
+    from polyenum._studies.multiples import common_multiple
+    from polyenum._studies.plane import tile_plane
+    from polyenum._studies.rectangles import rectangles
+    from polyenum._studies.superforms import superforms
 else:
     # These layers would add a third to the time of an import, so each loads on first use.
     _HOMES = {
