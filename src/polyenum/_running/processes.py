@@ -10,6 +10,10 @@ from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager, suppress
 from typing import Any
 
+# Held until exit. Or else a daemon thread may be cut off while it frees their semaphores, and
+# loky would then warn of a leak.
+_QUEUES: list[object] = []
+
 
 @contextmanager
 def processes(workers: int) -> Generator[Executor, None, None]:
@@ -23,6 +27,7 @@ def processes(workers: int) -> Generator[Executor, None, None]:
             return future
 
     pool = Pool(workers, initializer=_serve, initargs=(os.getpid(),))
+    _QUEUES.append(pool._call_queue)
     try:
         yield pool
     except BrokenExecutor as error:
