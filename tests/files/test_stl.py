@@ -1,6 +1,5 @@
 """STL files, as trimesh reads them."""
 
-import io
 import itertools
 import math
 
@@ -12,9 +11,10 @@ from hypothesis import strategies as st
 from shapely.geometry import shape as geometry
 
 import polyenum as pe
-from polyenum._files.stl import MOST_CELLS, write_stl
+from polyenum._files.stl import MOST_CELLS
 from polyenum._lattices import lattice_of
 
+from mesh_oracle import mesh_of
 from support import FORMATS
 
 
@@ -35,21 +35,6 @@ AWKWARD = {
     "cavity meets the outside at a corner": block_less(3, (1, 1, 1), (0, 0, 0)),
     "hole meets the outside at a corner": pe.Polyomino.parse("###/#.#/##."),
 }
-
-
-def mesh_of(thing, **options):
-    """A closed surface with one sheet at every edge and corner."""
-    file = io.BytesIO()
-    write_stl(thing, file, **options)
-    mesh = trimesh.load_mesh(io.BytesIO(file.getvalue()), "stl")
-    assert mesh.is_volume
-    assert (mesh.area_faces > 0).all()
-    rims = [{} for _ in mesh.vertices]
-    for a, b, c in mesh.faces.tolist():
-        rims[a][b], rims[b][c], rims[c][a] = c, a, b
-    for rim in rims:
-        assert len(set(itertools.accumulate(rim, lambda at, _, rim=rim: rim[at]))) == len(rim)
-    return mesh
 
 
 def shrunk_volume(shape, side, clearance):

@@ -18,21 +18,13 @@ from polyenum._files.stl import write_stl
 from polyenum._lattices import FAMILIES, CellType, lattice_of
 from polyenum._lattices.family import NAMED
 
+from mesh_oracle import mesh_of
 from tiling_families import SIEVE
 
 TILES = [name for name in (*FAMILIES, *NAMED) if lattice_of(name).cell_type is CellType.TILE]
 AWKWARD = ["###/#.#/###", "##..#/##..#", "#./.#", ".#./#.#/.#.", "###/#.#/##.", "#?"]
 AWKWARD += ["#####/#...#/#.#.#/#...#/#####", "#......./......../.......#"]
 MITRED = {"join_style": "mitre", "mitre_limit": 99}
-
-
-def mesh_of(thing, **options):
-    file = io.BytesIO()
-    write_stl(thing, file, **options)
-    mesh = trimesh.load_mesh(io.BytesIO(file.getvalue()), "stl")
-    assert mesh.is_volume
-    assert (mesh.area_faces > 0).all()
-    return mesh
 
 
 def facing_up(mesh, height):
