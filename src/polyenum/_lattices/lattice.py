@@ -290,6 +290,11 @@ class Lattice:
         return tuple(self.sharing(cls, tile, corners) for cls, tile in enumerate(self.tiles))
 
     @cached_property
+    def touching(self) -> tuple[tuple[Site, ...], ...]:
+        """For each class, the sites that share a vertex with its cell at the origin."""
+        return tuple(self.sharing(cls, tile, 1) for cls, tile in enumerate(self.tiles))
+
+    @cached_property
     def joins_by_sides(self) -> bool:
         return self.across_sides == self.neighbours
 

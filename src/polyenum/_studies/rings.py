@@ -195,7 +195,7 @@ class Rings:
 
 def _touched(lattice: Lattice, sites: set[FlatSite]) -> set[FlatSite]:
     """The other sites that touch some."""
-    touching = _touching(lattice)
+    touching = lattice.touching
     return {(x + i, y + j, k) for x, y, own in sites for i, j, _, k in touching[own]} - sites
 
 
@@ -213,16 +213,10 @@ def _stride(lattice: Lattice) -> int:
 
 
 @cache
-def _touching(lattice: Lattice) -> list[tuple[Site, ...]]:
-    """For each class, the sites that share a vertex with its cell at the origin."""
-    return [lattice.sharing(cls, tile, 1) for cls, tile in enumerate(lattice.tiles)]
-
-
-@cache
 def _sides(lattice: Lattice) -> tuple[NDArray[np.int32], int]:
     """For each class, the sites across its sides, repeated so that all have as many; and the most
     steps along an axis between cells that touch."""
     most = max(map(len, lattice.across_sides))
     beside = np.array([np.resize(sites, (most, 4)) for sites in lattice.across_sides])
-    reach = int(abs(np.concatenate(_touching(lattice))[:, :2]).max())
+    reach = int(abs(np.concatenate(lattice.touching)[:, :2]).max())
     return np.ascontiguousarray(beside[..., [0, 1, 3]], np.int32), reach

@@ -43,7 +43,7 @@ class Coronas(Tiling):
     def numbers(self) -> tuple[int, ...]:
         """The corona of each placement, from 0 for the copy in the middle."""
         lattice = self.board._lattice
-        touching = [lattice.sharing(cls, tile, 1) for cls, tile in enumerate(lattice.tiles)]
+        touching = lattice.touching
         copies = [[*map(lattice.site_of, cells)] for _, cells in self.placements]
         owners = {site: i for i, sites in enumerate(copies) for site in sites}
         numbers = {i: 0 for i, (_, cells) in enumerate(self.placements) if cells[0] == self.center}

@@ -18,10 +18,7 @@ class Walks:
 
     def __init__(self, layout: Layout, step: str) -> None:
         lattice, wrap = layout.lattice, layout.board._wrap
-        self.offsets = [
-            lattice.sharing(cls, tile, 1) if step == "king" else lattice.across_sides[cls]
-            for cls, tile in enumerate(lattice.tiles)
-        ]
+        self.offsets = lattice.touching if step == "king" else lattice.across_sides
         self.steps: list[list[int]] = []
         for cell, (x, y, z, cls) in enumerate(layout.sites):
             near = (wrap((x + a, y + b, z + c, to)) for a, b, c, to in self.offsets[cls])
