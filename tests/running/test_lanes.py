@@ -82,9 +82,14 @@ def stop_side_by_side(path):
 
 @pytest.mark.parametrize("threads", [1, 24])
 def test_a_checkpoint_keeps_fronts_that_wait_their_turn(tmp_path, monkeypatch, threads):
+    def fail_in_the_third_row(tasks):
+        """Of those that the resumed strip sweeps, since where it resumes depends on timing."""
+        if len({task[2].row for task in tasks if task[0] == "sweep-stage"}) == 3:
+            raise ZeroDivisionError
+
     force_stages(monkeypatch, visits=2000)
     stop_side_by_side(tmp_path / "job")
-    with Watching(1, lambda tasks: 1 / (len(tasks) - 30)) as pool, pytest.raises(ZeroDivisionError):
+    with Watching(1, fail_in_the_third_row) as pool, pytest.raises(ZeroDivisionError):
         count(checkpoint=tmp_path / "job", executor=pool)
     assert (tmp_path / "job").read_bytes().count(b'\n["unfinished"') == 3
     with Watching(threads) as pool:
