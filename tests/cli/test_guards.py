@@ -1,14 +1,19 @@
 """Every command keeps to its timeout, and leaves its input whole."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 import polyenum as pe
+from polyenum._cli import guards
+from polyenum._running import Runner, Task
 
 PROGRAM = [sys.executable, "-m", "polyenum"]
 PIECES = "##\n\n#\n"
@@ -43,6 +48,49 @@ def test_the_timeout_stops_a_kernel(run):
         "tile 15x14 hexominoes --copies 0-1 --count --timeout 0.5", status=124
     )
     assert threading.active_count() == threads
+
+
+def test_a_timeout_that_is_lost_comes_again(run, monkeypatch):
+    def lose_it(*_, **__):
+        with suppress(KeyboardInterrupt):  # as Python does in a finalizer
+            forever()
+        forever()
+
+    monkeypatch.setattr(pe, "generate", lose_it)
+    assert "no answer" in run("tile 4x4 2 --timeout 0.05", status=124)
+
+
+@pytest.mark.parametrize("error", [guards.OutOfTime, TimeoutError])
+def test_the_timeout_lets_a_command_finish_stopping(error):
+    steps = []
+    with guards.time_limit(1000):
+        try:
+            raise error
+        except error:
+            signal.raise_signal(guards.ALARM)
+            steps.append("tidied")
+            try:
+                raise OSError
+            except OSError:
+                signal.raise_signal(guards.ALARM)
+                steps.append("tidied after a fault")
+    assert steps == ["tidied", "tidied after a fault"]
+
+
+@pytest.mark.parametrize("step", ["submit", "shutdown"])
+def test_the_timeout_does_not_land_inside_the_pool(monkeypatch, step):
+    """There it could leave a lock held, for which the threads would wait for ever."""
+    usual, steps = getattr(ThreadPoolExecutor, step), []
+
+    def ring(*arguments, **options):
+        signal.raise_signal(guards.ALARM)
+        steps.append(step)
+        return usual(*arguments, **options)
+
+    monkeypatch.setattr(ThreadPoolExecutor, step, ring)
+    with pytest.raises(guards.OutOfTime), guards.time_limit(1000):
+        Runner(1).gather([Task(bool, ())])
+    assert steps == [step]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="a signal ends the wait")

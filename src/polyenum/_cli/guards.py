@@ -12,6 +12,13 @@ from contextlib import contextmanager, suppress
 
 from polyenum._checks.arguments import seconds
 from polyenum._cli.reading import expanded
+from polyenum._running.interrupts import interrupt, interrupts_deferred
+
+if sys.platform == "win32":
+    ALARM = signal.SIGBREAK
+else:
+    ALARM = signal.SIGALRM
+AGAIN = 0.5  # seconds between alarms, once the time is up
 
 
 class OutOfTime(KeyboardInterrupt):
@@ -24,26 +31,41 @@ def time_limit(timeout: float | None) -> Iterator[None]:
         yield
         return
     wait = min(seconds("--timeout", timeout), threading.TIMEOUT_MAX)
+    caller, ended, is_over = threading.get_ident(), threading.Event(), False
 
     def stop(*_: object) -> None:
-        raise OutOfTime(f"no answer within {timeout:g} seconds")
+        if not (is_over or _is_stopping(sys.exception())):
+            interrupt(OutOfTime(f"no answer within {timeout:g} seconds"))
 
-    if sys.platform == "win32":
-        alarm = signal.SIGBREAK
-        timer = threading.Timer(wait, signal.raise_signal, [alarm])
-    else:  # sent to this thread, so that it also ends a wait for stdin
-        alarm = signal.SIGALRM
-        timer = threading.Timer(wait, signal.pthread_kill, [threading.get_ident(), alarm])
-    before = signal.signal(alarm, stop)
+    def ring() -> None:
+        """More than once, since Python drops an error that is raised in a finalizer."""
+        pause = wait
+        while not ended.wait(pause):
+            if sys.platform == "win32":
+                signal.raise_signal(ALARM)
+            else:  # sent to that thread, so that it also ends a wait for stdin
+                signal.pthread_kill(caller, ALARM)
+            pause = AGAIN
+
+    timer = threading.Thread(target=ring, daemon=True)
+    before = signal.signal(ALARM, stop)
     try:
-        timer.start()
+        with interrupts_deferred():
+            timer.start()
         yield
     finally:
-        signal.signal(alarm, signal.SIG_IGN)
-        timer.cancel()
+        is_over = True  # before any call, in which `stop` might run
+        ended.set()
         with suppress(RuntimeError):  # it may not have started
             timer.join()
-        signal.signal(alarm, before)
+        signal.signal(ALARM, before)
+
+
+def _is_stopping(error: BaseException | None) -> bool:
+    """Whether the error in hand comes of running out of time, so that tidying up must go on."""
+    if error is None:
+        return False
+    return isinstance(error, (OutOfTime, TimeoutError)) or _is_stopping(error.__context__)
 
 
 def check_overwrites(arguments: Namespace) -> None:

@@ -21,11 +21,12 @@ from polyenum._caching import cached_property
 from polyenum._checks.arguments import byte_size, real_path, seconds, truth, whole_number
 from polyenum._running.checkpoint import Checkpoint, spare_checkpoint
 from polyenum._running.cluster import client_of
+from polyenum._running.interrupts import interrupts_deferred
 from polyenum._running.lanes import Lanes
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY
 from polyenum._running.scratch import Scratch
-from polyenum._running.session import Session, ctrl_c_deferred, usable_cpus
+from polyenum._running.session import Session, usable_cpus
 from polyenum._running.stages import Unfinished
 from polyenum._running.task import Result, Task, new_control
 
@@ -175,7 +176,7 @@ class Runner:
         def ended(index: int, result: Result) -> None:
             nonlocal done
             done += tasks[index].weight
-            with ctrl_c_deferred(), bar.aside():
+            with interrupts_deferred(), bar.aside():
                 keep(index, result)
 
         with (

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import errno
 import os
-import signal
-import threading
-from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from queue import Empty, Queue
 from typing import Any, Generic, Self
@@ -18,6 +16,7 @@ from polyenum._checks.advice import Message, Option
 from polyenum._kernels.constants import STOP, WORK
 from polyenum._running.cluster import ClusterWatch, client_of
 from polyenum._running.crates import LostPartError, Shipper
+from polyenum._running.interrupts import interrupts_deferred
 from polyenum._running.kinds import for_export
 from polyenum._running.memory import in_units, spare_memory
 from polyenum._running.progress import in_words
@@ -93,9 +92,9 @@ class Session:
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
-        self._pressed: list[int] = []
+        self._interrupts: list[KeyboardInterrupt] = []
         if self._executor is None:
-            self._pressed = self._stack.enter_context(ctrl_c_deferred())
+            self._interrupts = self._stack.enter_context(interrupts_deferred())
         self._pool = self._executor or self._stack.enter_context(
             ThreadPoolExecutor(self._workers, "polyenum")
         )
@@ -236,8 +235,8 @@ class Session:
 
     def wait(self) -> None:
         """Start the tasks that may start, and take the results that come in a short while."""
-        if self._pressed:
-            raise KeyboardInterrupt
+        if self._interrupts:
+            raise self._interrupts[0]
         self._cluster.look()
         self._flights = [flight for flight in self._flights if not flight.is_over]
         for flight in self._flights:
@@ -269,32 +268,6 @@ class Session:
         for index, future in zip(attempts, futures, strict=True):
             flight.futures[future] = index
             future.add_done_callback(self._ended.put)
-
-
-@contextmanager
-def ctrl_c_deferred() -> Generator[list[int], None, None]:
-    """Note a first Ctrl-C in a list, and raise it at the end of the block.
-
-    Raised at once, it could land while a thread is being started, and the pool would lose that one.
-    """
-    pressed: list[int] = []
-    usual = signal.default_int_handler
-    on_main = threading.current_thread() is threading.main_thread()
-    if not on_main or signal.getsignal(signal.SIGINT) is not usual:
-        yield pressed
-        return
-
-    def note(number: int, _frame: object) -> None:
-        pressed.append(number)
-        signal.signal(signal.SIGINT, usual)
-
-    try:
-        signal.signal(signal.SIGINT, note)
-        yield pressed
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        raise KeyboardInterrupt
 
 
 def _drain(ended: Queue[Future[Result]]) -> list[Future[Result]]:
