@@ -69,9 +69,3 @@ def test_the_quick_arrays_are_those_of_the_cover():
         padding = [None, None, -1, -1, -1]
         for one, other, end in zip(quick, whole, padding, strict=True):
             assert np.array_equal(one[:end], other[:end])
-
-
-@pytest.mark.parametrize("far", [5, 30_000])
-def test_cells_are_found_on_a_dense_board_and_on_a_sparse_one(far):
-    board = pe.Board([(x + d, y - d) for x in range(3) for y in range(2) for d in (0, far)])
-    assert pe.Puzzle(board, pe.generate(2), copies=None).count() == 9

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyenum._board import Board
 from polyenum._caching import cached_property
+from polyenum._kernels.placing._placing import SiteTable
 from polyenum._lattices import Lattice, Site
 from polyenum._lattices.symmetry import AnyKind, Kind, Matrix
 from polyenum._shape import Polyform
 from polyenum._tiling.coloring import CellColors, Coloring, colored_image
 from polyenum._tiling.exact.cover import Arrays, Cover, Option
-from polyenum._tiling.exact.limits import paced, reserve
+from polyenum._tiling.exact.limits import check_time, paced, reserve
 from polyenum._tiling.piece import Piece
 from polyenum._validation import an_other
 
@@ -27,10 +27,27 @@ Sites = tuple[Site, ...]
 Placed = tuple[int, tuple[int, ...]]  # the numbers of a piece and of its cells
 MOST_WORK = 50_000_000  # board cells times the cells of all orientations of all pieces
 MOST_HELD = 2_000_000  # cells of all orientations, if the placements are too many to list
-BATCH = 1 << 16  # sites looked up at once
-PROBED = 6  # cells of a large piece that are tried first, as they rule out most places
+BATCH = 1 << 16  # placements or sites that are handled at once
 # About the bytes that Python takes for a placement or an option, and for each cell of it.
 BYTES_EACH, BYTES_A_CELL = 300, 50
+
+
+class Batch(NamedTuple):
+    """Some placements of one piece, and the kernel's trials that found them."""
+
+    placements: list[Placed]
+    trials: NDArray[np.int64]
+    first: int  # the number of the piece's first orientation
+    anchors: int  # how many were tried
+
+    @property
+    def size(self) -> int:
+        """About its bytes."""
+        return len(self.placements) * _bytes(self.placements[:1])
+
+    def ways_and_anchors(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        ways, anchors = np.divmod(self.trials[: len(self.placements)], self.anchors)
+        return self.first + ways, anchors
 
 
 class Layout:
@@ -63,13 +80,13 @@ class Layout:
         self.work, held = 0, 0  # of listing the placements, and the orientations' cells
         for piece in self.pieces:
             least, most = (0, piece._range[1]) if spares else piece._range
-            fits = max(least, len(board) // len(piece.shape))
-            self.ranges.append((least, fits if most is None else min(most, fits)))
             ways, colors = ways_of(piece, self.lattice)
+            fits = max(least, len(self.sites) // len(ways[0]))
+            self.ranges.append((least, fits if most is None else min(most, fits)))
             self.orientations.append(list(ways))
             self.site_colors += colors
-            held += len(piece.shape) * len(self.orientations[-1])
-            self.work = len(board) * held
+            held += len(ways) * len(ways[0])
+            self.work = len(self.sites) * held
             if held > MOST_HELD:
                 check_work(self.work)
 
@@ -81,39 +98,14 @@ class Layout:
         return np.array(self.sites, np.int64)
 
     @cached_property
-    def _grid(self) -> tuple[list[int], NDArray[np.int64]] | None:
-        """The corner of a box with a rim round the board, and the numbers there, if it is small."""
-        corner, size = [low - 1 for low, _ in self._box], [b - a + 3 for a, b in self._box]
-        if math.prod(size) * self.lattice.classes > BATCH:
-            return None
-        grid = np.full((*size, self.lattice.classes), -1, np.int64)
-        grid[tuple((self.array - (*corner, 0)).T)] = np.arange(len(self.sites))
-        return corner, grid
-
-    @cached_property
-    def _index(self) -> tuple[list[NDArray[np.int64]], NDArray[np.int64], NDArray[np.intp]]:
-        """The values met on each axis, and the sites as sorted keys made of their ranks there."""
-        values = [np.array(sorted(set(column))) for column in zip(*self.sites, strict=True)]
-        ranks = [np.searchsorted(v, column) for v, column in zip(values, self.array.T, strict=True)]
-        keys = np.ravel_multi_index(ranks, [len(v) for v in values])
-        return values, np.sort(keys), np.argsort(keys)
+    def _table(self) -> SiteTable:
+        return SiteTable(self.sites, self.board._torus)
 
     def numbers(self, sites: NDArray[np.int64]) -> NDArray[np.int64]:
         """The number of each site of an array, or -1 where it is off the board."""
-        x, y, z, cls = (sites[..., axis] for axis in range(4))
-        if torus := self.board._torus:
-            x, y = torus.wrap(self.lattice, x, y, cls)
-        if self._grid:
-            (left, top, front), grid = self._grid
-            at = x - left, y - top, z - front, cls
-            return grid.take(np.ravel_multi_index(at, grid.shape, "clip"))
-        values, keys, order = self._index
-        key, found = np.zeros(sites.shape[:-1], np.int64), np.ones(sites.shape[:-1], np.bool_)
-        for known, column in zip(values, (x, y, z, cls), strict=True):
-            rank = _ranks(known, column)
-            key, found = key * len(known) + rank, found & (known[rank] == column)
-        place = _ranks(keys, key)
-        return np.where(found & (keys[place] == key), order[place], -1)
+        found = np.empty(sites.shape[:-1], np.int64)
+        self._table.look_up(np.ascontiguousarray(sites).reshape(-1, 4), found.reshape(-1))
+        return found
 
     @cached_property
     def is_asymmetric(self) -> bool:
@@ -140,25 +132,18 @@ class Layout:
             for (_, size), own in alike.items()
         ]
 
-    def laid(self, sites: NDArray[np.int64]) -> Iterator[tuple[NDArray[np.int64], list[Placed]]]:
-        """Batches of the ways to lay a piece with its first site on one of these: the numbers of
-        the orientation and of that site, and the placement. On a torus, some may be equal."""
-        for own, shapes in self.stacks:
-            anchors = np.flatnonzero(sites[:, 3] == shapes[0, 0, 3])
-            count, step = len(own) * len(anchors), 1 + BATCH // shapes.shape[1]
-            steps = shapes - shapes[:, :1]
-            for start in paced(range(0, count, step), 1):
-                rows, columns = np.divmod(np.arange(start, min(start + step, count)), len(anchors))
-                if (stride := shapes.shape[1] // PROBED) > 2:
-                    probed = self.numbers(steps[rows, ::stride] + sites[anchors[columns], None])
-                    hopeful = probed.min(axis=1) >= 0
-                    rows, columns = rows[hopeful], columns[hopeful]
-                cells = np.sort(self.numbers(steps[rows] + sites[anchors[columns], None]), axis=1)
-                # On a torus a piece may wrap round onto itself.
-                fits = (cells[:, 0] >= 0) & (cells[:, 1:] != cells[:, :-1]).all(axis=1)
-                laid = np.column_stack([own[rows], anchors[columns]])[fits]
-                pieces = self.owners[laid[:, 0]].tolist()
-                yield laid, list(zip(pieces, map(tuple, cells[fits].tolist()), strict=True))
+    def laid(self, cells: Sequence[int] | None = None) -> Iterator[Batch]:
+        """The ways to lay a piece with its first site on one of some cells, by default on any. On
+        a torus, some may be equal."""
+        anchors, first = np.arange(len(self.sites)) if cells is None else np.array(cells), 0
+        for piece, ways in enumerate(self.orientations):
+            trial, end = 0, len(ways) * len(anchors) if self.ranges[piece][1] else 0
+            while trial < end:
+                check_time()
+                trials = np.empty(min(end, BATCH), np.int64)
+                trial, placements = self._table.lay(piece, ways, anchors, trial, trials)
+                yield Batch(placements, trials, first, len(anchors))
+            first += len(ways)
 
     @cached_property
     def placements(self) -> list[Placed]:
@@ -184,14 +169,15 @@ class Layout:
             sorted((self.lattice.cell_of(self.sites[cell]), color) for cell, color in found)
         )
 
-    def colorings_of(self, laid: NDArray[np.int64]) -> list[Coloring]:
+    def colorings_of(self, batch: Batch) -> list[Coloring]:
         """Those of a batch from `laid`, when it was given the whole board."""
-        if not (self.is_colored and len(laid)):
-            return [()] * len(laid)
-        ways = np.array([self._ways[way] for way in laid[:, 0].tolist()])
-        orders = self.numbers(ways - ways[:, :1] + self.array[laid[:, 1], None]).argsort().tolist()
-        own = (self.site_colors[way] for way in laid[:, 0].tolist())
-        return [c and tuple(c[i] for i in order) for c, order in zip(own, orders, strict=True)]
+        if not (self.is_colored and batch.placements):
+            return [()] * len(batch.placements)
+        own, anchors = batch.ways_and_anchors()
+        ways = np.array([self._ways[way] for way in own.tolist()])
+        orders = self.numbers(ways - ways[:, :1] + self.array[anchors, None]).argsort().tolist()
+        colors = (self.site_colors[way] for way in own.tolist())
+        return [c and tuple(c[i] for i in order) for c, order in zip(colors, orders, strict=True)]
 
     @cached_property
     def _ways(self) -> list[NDArray[np.int64]]:
@@ -200,9 +186,9 @@ class Layout:
     @cached_property
     def _colored(self) -> dict[Placed, set[Coloring]]:
         found: dict[Placed, set[Coloring]] = {}
-        for laid, placements in self.laid(self.array):
-            reserve(2 * _bytes(placements))
-            for each, colors in zip(placements, self.colorings_of(laid), strict=True):
+        for batch in self.laid():
+            reserve(2 * batch.size)
+            for each, colors in zip(batch.placements, self.colorings_of(batch), strict=True):
                 found.setdefault(each, set()).add(colors)
         return found
 
@@ -211,21 +197,21 @@ class Layout:
         check_work(self.work)
         taken = set().union(*self.placed)
         starting: list[list[Placed]] = [[] for _ in self.sites]
-        for _, placements in self.laid(self.array):
-            reserve(_bytes(placements))
-            for each in placements:
+        for batch in self.laid():
+            reserve(batch.size)
+            for each in batch.placements:
                 if not taken or taken.isdisjoint(each[1]) or each[1] in self.placed:
                     starting[each[1][0]].append(each)
-        once = set if self.board.torus or self.is_colored else iter
-        key = itemgetter(1, 0)
-        return [each for own in paced(starting, 16) for each in sorted(once(own), key=key)]
+        once = dict.fromkeys if self.board.torus or self.is_colored else iter
+        cells = itemgetter(1)  # the pieces come in order, which the sort keeps
+        return [each for own in paced(starting, 16) for each in sorted(once(own), key=cells)]
 
     @cached_property
     def fitting_placed(self) -> dict[tuple[int, ...], list[int]]:
         """For the cells of each piece that is already placed, which pieces it may be."""
         found: dict[tuple[int, ...], set[int]] = {cells: set() for cells in sorted(self.placed)}
-        for _, placements in self.laid(self.array[[*itertools.chain(*found)]]) if found else ():
-            for piece, cells in placements:
+        for batch in self.laid([*itertools.chain(*found)]) if found else ():
+            for piece, cells in batch.placements:
                 found.get(cells, set()).add(piece)
         return {cells: sorted(pieces) for cells, pieces in found.items()}
 
@@ -291,13 +277,6 @@ def pooled(pieces: Iterable[Piece], lattice: Lattice) -> list[Piece]:
         return Piece(a.shape, a.kind, copies, cell_colors=a.cell_colors)
 
     return [reduce(joined, pool) for pool in pools(list(pieces), lattice)]
-
-
-def _ranks(known: NDArray[np.int64], values: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Where each value is among sorted, unequal ones; any place for one that is not there."""
-    has_gaps = known[-1] - known[0] >= len(known)
-    ranks = np.searchsorted(known, values) if has_gaps else np.maximum(values - known[0], 0)
-    return np.minimum(ranks, len(known) - 1)
 
 
 def _bytes(placements: Sequence[Placed]) -> int:

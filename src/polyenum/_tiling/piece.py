@@ -74,20 +74,17 @@ class Piece(Pictured):
         color: str | None = None,
         cell_colors: GivenColors = (),
     ) -> None:
-        if not isinstance(shape, Polyform):
-            advice = "; Polyomino.parse reads text" * isinstance(shape, str)
-            raise TypeError(f"a piece is made of a shape, not {type(shape).__name__}{advice}")
+        _checked(shape)
         stated: dict[str, Any] = {} if kind is None else {"kind": shape._lattice.kind(kind)}
         if copies is not ...:
             stated["copies"] = read_copies(copies)
         usual = {"kind": shape._lattice.physical_kind, "copies": 1}
-        vars(self).update(usual | stated, shape=shape, _stated=stated)
-        for label, text in {"name": name, "color": color}.items():
-            if not isinstance(text, str | None):
+        vars(self).update(usual | stated, shape=shape, name=name, color=color, _stated=stated)
+        for label, text in ("name", name), ("color", color):
+            if not (text is None or isinstance(text, str)):
                 raise TypeError(f"a piece's {label} is a string, not {type(text).__name__}")
             if text == "":
                 raise ValueError(f"a piece's {label} cannot be empty")
-            object.__setattr__(self, label, text)
         if color is not None:
             hex_color(color)  # so that a bad one fails here, and not in a picture
         colored = () if cell_colors == () else read_cell_colors(cell_colors, shape._lattice)
@@ -144,6 +141,13 @@ class Piece(Pictured):
         return restore, (PICKLE_VERSION, self.shape, kind, copies, self._extras)
 
 
+def _checked(shape: object) -> Polyform:
+    if not isinstance(shape, Polyform):
+        advice = "; Polyomino.parse reads text" * isinstance(shape, str)
+        raise TypeError(f"a piece is made of a shape, not {type(shape).__name__}{advice}")
+    return shape
+
+
 @lru_cache(maxsize=1024)
 def _canonical(shape: Polyform, kind: AnyKind, coloring: Coloring) -> object:
     if not coloring:
@@ -188,13 +192,14 @@ def resolved(pieces: Any, kind: str | None = None, copies: Copies = 1) -> tuple[
         raise ValueError(f"a puzzle has at most {MOST_PIECES:,} pieces")
     found = []
     for key, each in listed:
-        piece = each if isinstance(each, Piece) else Piece(each)
-        if len(piece.shape) > MOST_BOARD_CELLS:
+        shape = each.shape if isinstance(each, Piece) else _checked(each)
+        if len(shape) > MOST_BOARD_CELLS:
             raise ValueError(f"a piece has at most {MOST_BOARD_CELLS:,} cells")
-        name = key if key and isinstance(key, str) else None
-        offered: dict[str, Any] = {"kind": kind or piece.kind, "copies": copies, "name": name}
-        offered.update(piece._stated, **piece._extras)
-        found.append(Piece(piece.shape, **offered))
+        name, usual = key if key and isinstance(key, str) else None, shape._lattice.physical_kind
+        offered: dict[str, Any] = {"kind": kind or usual, "copies": copies, "name": name}
+        if isinstance(each, Piece):
+            offered.update(each._stated, **each._extras)
+        found.append(Piece(shape, **offered))
     return tuple(found)
 
 

@@ -211,7 +211,7 @@ class Problem:
             # A seed or a symmetry would put another of several tilings first.
             if few and (len(few) == 1 or (seed is None and self.layout.is_asymmetric)):
                 return few[0]
-            if self.objection:
+            if not few and self.objection:
                 return None
             found = Race(self._forms(self.for_finding, seed is None), seed).find(runner)
         self._solvable = found is not None

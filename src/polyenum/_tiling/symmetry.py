@@ -52,8 +52,9 @@ class Symmetries:
         # The last row stands for an orientation that is not on offer.
         self._at = np.full((len(layout.owners) + 1, len(layout.sites)), -1, np.int32)
         self._laid = np.zeros((len(number), 2), np.int64)  # each one's orientation and anchor
-        for laid, placements in layout.laid(layout.array):
-            keys = zip(placements, layout.colorings_of(laid), strict=True)
+        for batch in layout.laid():
+            laid = np.column_stack(batch.ways_and_anchors())
+            keys = zip(batch.placements, layout.colorings_of(batch), strict=True)
             numbers = np.array([number.get(each, -1) for each in keys], np.int64)
             self._at[laid[:, 0], laid[:, 1]] = numbers
             self._laid[numbers[numbers >= 0]] = laid[numbers >= 0]

@@ -32,6 +32,11 @@ def bounded(runner: Runner) -> Generator[None, None, None]:
         _RUNNER.reset(token)
 
 
+def check_time() -> None:
+    if runner := _RUNNER.get():
+        runner.check_time()
+
+
 def paced(items: Sequence[Item], step: int = 512) -> Iterable[Item]:
     """The items, with a look at the clock before every `step` of them."""
     if (runner := _RUNNER.get()) is None:

@@ -1,0 +1,1 @@
+"""Where pieces can lie on a board."""
