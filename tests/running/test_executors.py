@@ -170,6 +170,11 @@ def test_the_scheduler_flag(client, capsys):
         assert capsys.readouterr().out == "901971\n"
 
 
+def test_the_sublattice_method(client):
+    options = {"family": "polycube", "method": "sublattice", "executor": client.get_executor()}
+    assert pe.count(11, **options) == 1_279_537
+
+
 def test_a_client_is_not_an_executor(client):
     with pytest.raises(TypeError, match="get_executor"):
         pe.count(5, executor=client)
