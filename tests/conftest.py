@@ -1,4 +1,5 @@
 import gc
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,9 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), derandomize=False, max_examples=1000
 )
 settings.load_profile("quick")
+
+# A job in the background starts with Ctrl-C ignored, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)

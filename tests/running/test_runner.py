@@ -1,9 +1,10 @@
 """Order, memory, stopping and progress, with tasks that only report what they were given."""
 
+import os
 import signal
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,8 @@ from hypothesis import strategies as st
 import polyenum as pe
 from polyenum._kernels.constants import MEMORY, STOP, WORK
 from polyenum._running import Runner, Task, progress, schedule, session
+
+from support import run_python
 
 
 def needing(size, control):
@@ -94,6 +97,38 @@ def test_ctrl_c_stops_threads_and_leaves_an_executor_open(own):
         assert pool.submit(int, "7").result() == 7
     assert set(stopped) == {1}
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.parametrize(
+    ("owner", "step"),
+    [(ThreadPoolExecutor, "submit"), (Future, "add_done_callback"), (session, "_drain")],
+)
+def test_ctrl_c_does_not_land_where_an_executor_takes_locks(monkeypatch, owner, step):
+    usual, steps = getattr(owner, step), []
+
+    def press(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        steps.append(step)
+        return usual(*arguments)
+
+    monkeypatch.setattr(owner, step, press)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(KeyboardInterrupt):
+        Runner(executor=pool).gather([Task(bool, ())] * 3)
+    assert steps == [step]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="forks")
+def test_a_worker_that_is_forked_for_a_job_hears_ctrl_c():
+    script = """
+        import multiprocessing, signal, polyenum as pe
+        from concurrent.futures import ProcessPoolExecutor
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+            pe.count(5, executor=pool)
+            print(repr(pool.submit(signal.raise_signal, signal.SIGINT).exception()))
+    """
+    assert run_python(script).stdout == "KeyboardInterrupt()\n"
 
 
 @pytest.mark.parametrize(("work", "shown"), [(40, " 40%"), (700, " 99%")])

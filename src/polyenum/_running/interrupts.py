@@ -6,6 +6,7 @@ pool of threads may lose a thread or leave a lock held, and the pool then never 
 
 from __future__ import annotations
 
+import os
 import signal
 import threading
 from collections.abc import Generator
@@ -31,12 +32,14 @@ def interrupts_deferred() -> Generator[list[KeyboardInterrupt], None, None]:
     if threading.current_thread() is not threading.main_thread():
         yield held
         return
-    usual = signal.default_int_handler
+    usual, process = signal.default_int_handler, os.getpid()
     is_usual = signal.getsignal(signal.SIGINT) is usual
 
     def note(*_: object) -> None:
-        held.append(KeyboardInterrupt())
         signal.signal(signal.SIGINT, usual)
+        if os.getpid() != process:  # a pool forked this worker inside the block
+            raise KeyboardInterrupt
+        held.append(KeyboardInterrupt())
 
     try:
         _held.append(held)

@@ -21,7 +21,6 @@ from polyenum._caching import cached_property
 from polyenum._checks.arguments import byte_size, real_path, seconds, truth, whole_number
 from polyenum._running.checkpoint import Checkpoint, spare_checkpoint
 from polyenum._running.cluster import client_of
-from polyenum._running.interrupts import interrupts_deferred
 from polyenum._running.lanes import Lanes
 from polyenum._running.progress import Progress
 from polyenum._running.schedule import NEARLY
@@ -176,7 +175,7 @@ class Runner:
         def ended(index: int, result: Result) -> None:
             nonlocal done
             done += tasks[index].weight
-            with interrupts_deferred(), bar.aside():
+            with bar.aside():
                 keep(index, result)
 
         with (

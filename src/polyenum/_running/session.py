@@ -93,7 +93,7 @@ class Session:
 
     def __enter__(self) -> Self:
         self._interrupts: list[KeyboardInterrupt] = []
-        if self._executor is None:
+        if self._executor is None:  # calls to a cluster may block, so those defer only in places
             self._interrupts = self._stack.enter_context(interrupts_deferred())
         self._pool = self._executor or self._stack.enter_context(
             ThreadPoolExecutor(self._workers, "polyenum")
@@ -244,7 +244,11 @@ class Session:
                 self._submit(flight)
             except LostPartError as error:
                 flight.stop(error)
-        for future in _drain(self._ended):
+        with interrupts_deferred():
+            self._end(_drain(self._ended))
+
+    def _end(self, futures: Sequence[Future[Any]]) -> None:
+        for future in futures:
             for flight in self._flights:
                 try:
                     if future in flight.futures:
@@ -260,14 +264,15 @@ class Session:
             inputs = () if own else (os.urandom(16), *(attempt.task.inputs or ()))
             return self._pool.submit(run_attempt, attempt, *inputs)
 
-        futures = (
+        futures = iter(
             Shipper(self._client, flight.seats).submit(list(attempts.values()))
             if flight.seats
             else map(submit, attempts.values())
         )
-        for index, future in zip(attempts, futures, strict=True):
-            flight.futures[future] = index
-            future.add_done_callback(self._ended.put)
+        for index in attempts:
+            with interrupts_deferred():
+                flight.futures[future := next(futures)] = index
+                future.add_done_callback(self._ended.put)
 
 
 def _drain(ended: Queue[Future[Result]]) -> list[Future[Result]]:
