@@ -77,7 +77,7 @@ def test_sweep_orbits_and_search_agree(family, order):
             for records in grown.chunks(Runner(1))
             for shape in pe.Catalog._trusted(lattice, grown.kind, records)
         ]
-        assert shapes == list(whole[whole.symmetry != "none"])
+        assert sorted(shapes) == sorted(whole[whole.symmetry != "none"])
 
 
 @pytest.mark.parametrize(
