@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -101,6 +102,62 @@ def test_every_sweep(folder, written, call, by_positions, monkeypatch):
     assert call(scratch=folder, method="transfer-matrix", workers=1) == expected
     assert written
     assert not files(folder)
+
+
+@pytest.fixture
+def cuts(monkeypatch, forced):
+    """One task in four does not fit, unless its stage cannot be shorter. This lists, for each stage
+    that is then cut short, how many were already and how many entries had gone ahead."""
+    found, cut_short = [], strips.Front._cut_short
+
+    def advance(automaton, stage, following, parcels, *rest, real=strips._sweep.advance):
+        if stage.end - stage.first > 1 and zlib.crc32(b"".join(parcels)) % 4 == 0:
+            raise MemoryError
+        return real(automaton, stage, following, parcels, *rest)
+
+    def fail(*_):
+        raise MemoryError
+
+    def cut(front):
+        found.append((len(front._ahead), front.entries_sent))
+        cut_short(front)
+
+    monkeypatch.setattr(strips._sweep, "advance", advance)
+    monkeypatch.setattr(strips, "_advance_by_positions", fail)
+    monkeypatch.setattr(strips.Front, "_cut_short", cut)
+    return found
+
+
+def test_a_stage_that_does_not_fit_is_cut_short(folder, cuts):
+    options = {"method": "transfer-matrix", "scratch": folder, "workers": 2}
+    for family, order in ("polyomino", 16), ("truncated-square", 8):
+        expected = pe.counts(order, family=family, method="redelmeier")
+        assert pe.counts(order, family=family, **options) == expected
+    assert any(within for within, _ in cuts)
+    assert any(entries for _, entries in cuts)
+    assert not files(folder)
+
+
+@pytest.mark.usefixtures("cuts")
+def test_a_count_resumes_if_it_is_stopped_while_entries_are_ahead(folder, path, monkeypatch):
+    def plan(front, workers, real=strips.Front._plan):
+        if any(entries for *_, entries in front._ahead):
+            front._steady = True  # as between rounds
+            raise KeyboardInterrupt
+        real(front, workers)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(strips.Front, "_plan", plan)
+        with pytest.raises(KeyboardInterrupt):
+            job(folder, checkpoint=path)
+    assert job(folder, checkpoint=path) == FIXED[16]
+    assert not list(folder.iterdir())
+
+
+@pytest.mark.slow
+def test_a_front_that_swells_within_a_row(folder):
+    options = {"family": "truncated-trihexagonal", "workers": 2}
+    assert pe.count(16, max_memory="100MB", scratch=folder, **options) == pe.count(16, **options)
 
 
 @pytest.mark.usefixtures("forced")

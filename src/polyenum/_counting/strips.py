@@ -17,6 +17,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -202,6 +203,9 @@ class Front(Unfinished[Rows]):
         self._tables: dict[tuple[int, ...], tuple[Part, int]] = {}
         self._largest = 0  # bytes of any front so far
         self._steady = True  # False during an update, when no checkpoint may be taken
+        # For each stage that was cut short, what its finished tasks sent. It is all on disk, and
+        # no checkpoint is taken until the others have caught up.
+        self._ahead: list[tuple[Stage, list[list[tuple[Part, int]]], int]] = []
 
     @property
     def size(self) -> int:  # type: ignore[override]
@@ -231,7 +235,7 @@ class Front(Unfinished[Rows]):
 
     def rounds(self, workers: Workers) -> Generator[Round, None, Rows]:
         self._steady = False
-        while self.sent or self.entries:
+        while self.sent or self.entries or self._ahead:
             if not self.sent:
                 self._plan(workers)
             yield from self._run_stage(workers)
@@ -245,7 +249,10 @@ class Front(Unfinished[Rows]):
         if stage[1:] == (0, positions, 1, 1):  # one task has it all; an empty stage divides it
             self.stage = stage = stage._replace(end=0)
         row, first = stage.row + stage.end // positions, stage.end % positions
-        if first == 0 or self._layout[0] == 1:
+        if self._ahead and self._ahead[-1][0][:2] == (row, first):
+            self.following, self.sent, self.entries_sent = self._ahead.pop()
+            return
+        if first == 0 or self._layout[0] == 1 or self._ahead:
             layout = tuple(map(max, self._layout, _layout(self.entries, self._bytes, workers)))
             if stage.end == positions and self._is_waning(workers):
                 layout = (1, 1, 1)
@@ -253,7 +260,9 @@ class Front(Unfinished[Rows]):
                 self._layout, self._tables = (layout[0], layout[1], layout[2]), {}
         stages, tasks, shards = self._layout
         ends = (positions * part // stages for part in range(1, stages + 1))
-        self.following = Stage(row, first, next(end for end in ends if end > first), tasks, shards)
+        last = (self._ahead[-1][0].first or positions) if self._ahead else positions
+        end = min(last, next(end for end in ends if end > first))
+        self.following = Stage(row, first, end, tasks, shards)
         self.sent = [[] for _ in range(tasks)]
 
     def _is_waning(self, workers: Workers) -> bool:
@@ -308,7 +317,10 @@ class Front(Unfinished[Rows]):
             yield from self._run(list(map(task, numbers)), keep, held)
         except MemoryError as error:
             if disk:
-                raise
+                if stage.end - stage.first < 2:
+                    raise
+                self._steady = False
+                return self._cut_short()
             if not room and not workers.scratch:
                 advice = f" a folder for the fronts, which take {in_units(size)} and more"
                 raise MemoryError(
@@ -320,13 +332,25 @@ class Front(Unfinished[Rows]):
         self.stage, self.waiting, self.sent = self.following, self.sent, []
         self.entries, self.entries_sent = self.entries_sent, 0
 
+    def _cut_short(self) -> None:
+        """A front may swell many times over in one stage. So the tasks that are left stop half way,
+        and catch up with the others later. From now on, a row has more stages."""
+        self._ahead.append((self.following, self.sent, self.entries_sent))
+        stages, tasks, shards = self._layout
+        stages = min(2 * stages, _automaton(self.strip).positions)
+        self._layout, self._tables = (stages, tasks, shards), {}
+        self.stage = self.stage._replace(end=(self.stage.first + self.stage.end) // 2)
+        self.sent, self.entries_sent = [], 0
+
     def _run_rows(self) -> Iterator[Round]:
         inputs = [parcel for parcel, _ in self.waiting[0]]
         arguments = (self.strip, self.stage, (SMALL, LONGEST_TASK))
         task = Task(_ROWS, arguments, memory=self._bytes, inputs=inputs)
-        yield from self._run(
-            [task], lambda _, end, parts: self.take_whole(end[0], end[1], parts), self.size
-        )
+        with suppress(MemoryError):  # the front swells within a row, so it goes on in stages
+            yield from self._run(
+                [task], lambda _, end, parts: self.take_whole(end[0], end[1], parts), self.size
+            )
+        self._steady = False
 
     def _run(self, tasks: list[Task[Any]], keep: Keeper, held: int) -> Iterator[Round]:
         def keep_whole(index: int, summary: Any, parts: Sequence[Part]) -> None:
@@ -346,7 +370,7 @@ class Front(Unfinished[Rows]):
         self.work += summary.visits
 
     def stored(self) -> tuple[Any, list[Part]] | None:
-        if not self._steady:
+        if self._ahead or not self._steady:
             return None
         piles = self.waiting + self.sent
         state = {

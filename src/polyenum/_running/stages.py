@@ -60,4 +60,4 @@ class Unfinished(ABC, Generic[Result]):
     @abstractmethod
     def stored(self) -> tuple[Any, list[Part]] | None:
         """Its state at this moment: an object for JSON with its `work`, and its parts. None if
-        an error or Ctrl-C has left it half changed."""
+        it is half changed, as an error or Ctrl-C may leave it."""
