@@ -4,6 +4,7 @@ import pickle
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,8 +12,10 @@ from hypothesis import strategies as st
 import polyenum as pe
 from polyenum._counting.plan import run_all
 from polyenum._counting.sublattice import plans
+from polyenum._kernels.sublattice import _sublattice
 from polyenum._lattices import ONLY_COUNTED
-from polyenum._running import Runner, Task
+from polyenum._lattices.symmetry import identity
+from polyenum._running import Runner, Task, new_control
 
 import graph_oracle
 from published import OEIS, up_to
@@ -124,9 +127,20 @@ def test_shares_resume_from_a_checkpoint(tmp_path, monkeypatch):
     assert b"sublattice/1" in (tmp_path / "job").read_bytes()
 
 
-@pytest.mark.slow
-def test_sums_past_64_bits():
-    assert pe.count(33, "fixed", **SUBLATTICE) == OEIS["A001168"][33]
+def test_sums_past_64_bits(monkeypatch):
+    """A count that large takes long, so the kernel adds up a few sets with great weights."""
+    monkeypatch.setattr(plans, "MOST_MERGED", 5000)
+    lattice, order, weight = ONLY_COUNTED["5d-polycube"], 17, 2**31 - 1
+    tables, levels, _ = plans._merged.__wrapped__(lattice, (identity(5),), order)
+
+    def totals(each):
+        walker, paths = _sublattice.Walker(tables, 1, order, 1, False), levels[-1].paths
+        rows = walker.count(paths, np.full(len(paths), each, np.int32), False, 0, new_control())
+        return {size: Fraction(twice, denominator) for size, _, twice, denominator in rows}
+
+    great = totals(weight)
+    assert great == {size: weight * total for size, total in totals(1).items()}
+    assert great[order] > 2**64
 
 
 def test_a_total_that_is_not_whole_is_an_error():
